@@ -3,45 +3,39 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use offramp_app::{Input, ServerLink};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use offramp_app::{Input, Result, ServerLink};
+use serde::Serialize;
 
+use crate::commands::json;
 use crate::{exporting, planning, project, reviewing};
-
-const GETTING_STARTED: &str = "\
-Getting started:
-  offramp list --example      Look at the bundled example
-  offramp scan PATH           Look at a repository, and store nothing
-  offramp add PATH            Keep it in your workspace, to plan and export
-  offramp check PATH          Fail on what has no plan, as in CI; `offramp init` plans it
-
-Exit codes: 0 done, 1 the gate failed, 2 wrong call or unreadable input, 3 incomplete scan";
 
 /// Find MCP Sampling and the authority gaps behind it, and plan the way off.
 #[derive(Parser)]
-#[command(name = "offramp", version, after_help = GETTING_STARTED)]
+#[command(name = "offramp", version)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
 
     /// The workspace's file [default: OFFRAMP_DB, else one in your data folder]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Workspace")]
+    #[arg(long, global = true, value_name = "FILE", display_order = 900)]
     pub db: Option<PathBuf>,
 
     /// Use the bundled example's workspace instead of yours
-    #[arg(long, global = true, help_heading = "Workspace")]
+    #[arg(long, global = true, display_order = 900)]
     pub example: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Read repositories, logs and settings and print what was found; stores nothing
+    /// Print what repositories, logs and settings show; stores nothing
     Scan {
         #[command(flatten)]
         inputs: Inputs,
         /// Take a name in a log or settings for a server in the code; may be repeated
         #[arg(long = "link", value_name = "NAME=SERVER", value_parser = link)]
         links: Vec<ServerLink>,
+        /// How to print it
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
         format: ReportFormat,
         /// In text, also list tests, provider calls, roots, logging and elicitation
@@ -51,7 +45,7 @@ pub enum Command {
     /// Read repositories, logs and settings into the workspace
     #[command(arg_required_else_help = true)]
     Add(Inputs),
-    /// Read the sources that have changed again, and settle what that means for the plans
+    /// Read again what has changed, and settle the plans
     Refresh {
         /// Only these, by name, key or path
         #[arg(value_name = "SOURCE")]
@@ -70,14 +64,19 @@ pub enum Command {
         server: String,
     },
     /// Undo a link
-    Unlink { name: String },
+    Unlink {
+        /// As the log or the settings have it
+        name: String,
+    },
     /// Save a copy of the workspace
     Backup {
         /// A file that is not there yet
         file: PathBuf,
     },
-    /// List what needs deciding, or one kind of thing in the workspace
+    /// List what needs deciding, or one kind of thing
     List {
+        /// Left out: the rows to decide
+        #[arg(ignore_case = true)]
         what: Option<Listing>,
         #[command(flatten)]
         filter: planning::Filter,
@@ -92,14 +91,20 @@ pub enum Command {
     Project(project::Command),
     #[command(flatten)]
     Exporting(exporting::Command),
-    /// Stand in for a stdio server in a host's settings, and log its messages without their content
+    /// Stand in for a stdio server, and log its messages' shapes
     Record {
         /// The log to append to
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
         /// The server's own command
-        #[arg(last = true, required = true)]
+        #[arg(last = true, required = true, value_hint = ValueHint::CommandWithArguments)]
         command: Vec<OsString>,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell that will load it
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
     },
 }
 
@@ -109,7 +114,7 @@ pub struct Inputs {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// A folder of repositories or saved scans, each a source of its own; may be repeated
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
     each: Vec<PathBuf>,
     /// A log file, a folder of logs, or - for standard input; may be repeated
     #[arg(long = "log", value_name = "PATH")]
@@ -121,11 +126,31 @@ pub struct Inputs {
 
 #[derive(Args)]
 pub struct Display {
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub format: Format,
+    #[command(flatten)]
+    pub output: Output,
     /// In text, also list tests, provider calls, roots, logging and elicitation
     #[arg(long)]
     pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to print it
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+impl Output {
+    pub fn of<T: Serialize + ?Sized>(
+        &self,
+        view: &T,
+        text: impl FnOnce(&T) -> String,
+    ) -> Result<String> {
+        match self.format {
+            Format::Text => Ok(text(view)),
+            Format::Json => json(&view),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -166,7 +191,7 @@ impl From<Inputs> for Vec<Input> {
     }
 }
 
-fn link(text: &str) -> Result<ServerLink, &'static str> {
+fn link(text: &str) -> std::result::Result<ServerLink, &'static str> {
     let (name, server) = text.split_once('=').ok_or("write it as NAME=SERVER")?;
     Ok(ServerLink { name: name.to_owned(), server: server.to_owned() })
 }

@@ -9,7 +9,7 @@ use offramp_app::{
 use serde::Serialize;
 
 use crate::arguments::{Arguments, Command, Display, Format, Listing, ReportFormat};
-use crate::{exporting, planning, project, reviewing, spinner, text};
+use crate::{exporting, help, planning, project, reviewing, spinner, text};
 
 #[derive(Default)]
 pub struct Reply {
@@ -105,6 +105,7 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
         Command::Planning(command) => planning::run(command, &place)?,
         Command::Project(command) => project::run(command, &place)?,
         Command::Backup { file } => text::sentence(&place.open()?.backup(&file)?).into(),
+        Command::Completions { shell } => help::completions(shell).into(),
         Command::Exporting(command) => exporting::run(command, &place)?,
     })
 }
@@ -157,7 +158,7 @@ fn list(
         overview
     };
     let plans = || Vec::from_iter(snapshot.plans().into_iter().filter(|it| filter.takes_plan(it)));
-    match (display.format, what) {
+    match (display.output.format, what) {
         (Format::Json, None) => json(&overview().rows),
         (Format::Json, Some(Listing::Plans)) => json(&plans()),
         (Format::Text, None) => Ok(text::decisions(&overview())),

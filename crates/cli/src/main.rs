@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod exporting;
+mod help;
 mod planning;
 mod project;
 mod reviewing;
@@ -12,18 +13,18 @@ mod text;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 use offramp_app::{AppError, ErrorCode};
 
 use arguments::Arguments;
 use commands::{Reply, Status};
 
 fn main() -> ExitCode {
-    let reply = commands::run(Arguments::parse()).unwrap_or_else(|error| Reply {
-        aside: text::errors(&[error]),
-        status: Status::Failed,
-        ..Reply::default()
-    });
+    let arguments = Arguments::from_arg_matches(&help::command().get_matches());
+    let reply =
+        commands::run(arguments.unwrap_or_else(|error| error.exit())).unwrap_or_else(|error| {
+            Reply { aside: text::errors(&[error]), status: Status::Failed, ..Reply::default() }
+        });
     let (aside, status) = match print(&reply.output) {
         Ok(_) => (reply.aside, reply.status),
         Err(error) => (text::errors(&[error]), Status::Failed),

@@ -14,12 +14,13 @@ const MOST_TABS: usize = 10;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write the plans as tickets, or the review as a diagram or a document
+    /// Write plans as tickets, or the review as a diagram or a document
     Export(Export),
 }
 
 #[derive(Args)]
 pub struct Export {
+    /// What to write
     #[arg(value_parser = format(), ignore_case = true)]
     format: ExportFormat,
     /// Only these: plans' keys, or the ids of uses, generations or findings. For plan-file, a repository

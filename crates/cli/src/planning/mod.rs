@@ -6,12 +6,11 @@ pub mod text;
 use clap::{Args, Subcommand};
 use offramp_app::view::PlanView;
 use offramp_app::{Result, Workspace};
-use serde::Serialize;
 pub use terms::Filter;
 use terms::Terms;
 
-use crate::arguments::Format;
-use crate::commands::{Place, Reply, json};
+use crate::arguments::Output;
+use crate::commands::{Place, Reply};
 use crate::text::sentence;
 
 #[derive(Subcommand)]
@@ -23,23 +22,26 @@ pub enum Command {
     History {
         /// Only this plan's
         plan: Option<String>,
-        #[arg(long, value_enum, default_value_t, ignore_case = true)]
-        format: Format,
+        #[command(flatten)]
+        output: Output,
     },
-    /// Take back the latest change, or the one with this number in the history
-    Undo { number: Option<i64> },
+    /// Take back a change
+    Undo {
+        /// Its number in `offramp history` [default: the latest]
+        number: Option<i64>,
+    },
     /// List what has changed since the last review
     Changes {
         /// Say that you have reviewed it all, so that the next list starts here
         #[arg(long, conflicts_with = "format")]
         mark: bool,
-        #[arg(long, value_enum, default_value_t, ignore_case = true)]
-        format: Format,
+        #[command(flatten)]
+        output: Output,
     },
     /// List the uses and gaps that were left, day by day
     Trend {
-        #[arg(long, value_enum, default_value_t, ignore_case = true)]
-        format: Format,
+        #[command(flatten)]
+        output: Output,
     },
 }
 
@@ -56,6 +58,7 @@ pub enum PlanCommand {
     },
     /// Suggest owners from CODEOWNERS
     Owners {
+        /// Ids of uses, generations or findings, or keys of plans
         #[arg(required = true, value_name = "ID")]
         ids: Vec<String>,
     },
@@ -105,25 +108,14 @@ pub fn run(command: Command, place: &Place) -> Result<Reply> {
     let workspace = place.open()?;
     Ok(Reply::from(match command {
         Command::Plan(command) => plan(command, &workspace)?,
-        Command::History { plan, format } => {
-            shown(&*workspace.history(plan.as_deref())?, format, text::history)?
+        Command::History { plan, output } => {
+            output.of(&*workspace.history(plan.as_deref())?, text::history)?
         }
         Command::Undo { number } => sentence(&workspace.undo(number)?),
         Command::Changes { mark: true, .. } => sentence(&workspace.mark_reviewed()?),
-        Command::Changes { format, .. } => shown(&workspace.changes()?, format, text::changes)?,
-        Command::Trend { format } => shown(&*workspace.trend()?, format, text::trend)?,
+        Command::Changes { output, .. } => output.of(&workspace.changes()?, text::changes)?,
+        Command::Trend { output } => output.of(&*workspace.trend()?, text::trend)?,
     }))
-}
-
-fn shown<T: Serialize + ?Sized>(
-    view: &T,
-    format: Format,
-    text: fn(&T) -> String,
-) -> Result<String> {
-    match format {
-        Format::Text => Ok(text(view)),
-        Format::Json => json(&view),
-    }
 }
 
 fn plan(command: PlanCommand, workspace: &Workspace) -> Result<String> {

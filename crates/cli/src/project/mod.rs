@@ -4,7 +4,7 @@ mod text;
 
 use std::path::PathBuf;
 
-use clap::{Subcommand, ValueEnum};
+use clap::{Subcommand, ValueEnum, ValueHint};
 use offramp_app::view::{GateReport, GateResult, PlanForm, Side};
 use offramp_app::{Clock, Result};
 
@@ -15,10 +15,10 @@ use crate::text::sentence;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write offramp.yaml with a plan for all that the gate would fail on, or bring it up to date
+    /// Plan today's uses in offramp.yaml, or bring it up to date
     Init {
         /// The repository's folder
-        #[arg(default_value = ".")]
+        #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
         path: PathBuf,
         /// The team or person who answers for the new plans
         #[arg(long)]
@@ -36,11 +36,12 @@ pub enum Command {
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
     },
-    /// The CI gate: fail on what offramp.yaml forbids and does not plan; needs no workspace
+    /// The CI gate: fail on what offramp.yaml forbids and does not plan
     Check {
         /// The repository's folder
-        #[arg(default_value = ".")]
+        #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
         path: PathBuf,
+        /// How to print it; with json or sarif, the text goes to standard error
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
         format: ReportFormat,
         /// Judge dates as on this day, to see what will run out
@@ -65,6 +66,7 @@ pub enum FileCommand {
     },
     /// Settle conflicts in favour of one side
     Keep {
+        /// The side that wins
         #[arg(ignore_case = true)]
         side: Keep,
         /// The repository's name, key or path [default: the only one, or the one you are in]

@@ -3,17 +3,16 @@
 mod state;
 mod text;
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use offramp_app::Result;
 use offramp_app::view::WhatIfForm;
-use serde::Serialize;
 
-use crate::arguments::Format;
-use crate::commands::{Place, Reply, json};
+use crate::arguments::Output;
+use crate::commands::{Place, Reply};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show one use or finding in full: verdict, inventory, controls, questions and deadlines
+    /// Show a use or a finding in full, with its verdict and evidence
     Show {
         /// The id of a use, a generation or a finding
         id: String,
@@ -27,7 +26,7 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Show what a change would close and leave open, with its checklist
+    /// Show what a change would close and leave open
     WhatIf {
         /// The id of a use, a generation or a finding
         id: String,
@@ -40,31 +39,19 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Say where to start: choke points, then gaps, upgrade blockers and easy wins
+    /// Say where to start: choke points, gaps, blockers and easy wins
     Order {
         #[command(flatten)]
         output: Output,
     },
-    /// Record what you know: answer a question, evidence a control, correct code, accept a finding
+    /// Record what you know: answers, evidence, corrections, acceptances
     #[command(subcommand)]
     State(state::Command),
     /// Say what a rule finds and how to mend it, or list the rules
-    Explain { rule: Option<String> },
-}
-
-#[derive(Args)]
-pub struct Output {
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
-}
-
-impl Output {
-    fn of<T: Serialize>(&self, view: &T, text: impl FnOnce(&T) -> String) -> Result<String> {
-        match self.format {
-            Format::Text => Ok(text(view)),
-            Format::Json => json(view),
-        }
-    }
+    Explain {
+        /// Left out: every rule, one a line
+        rule: Option<String>,
+    },
 }
 
 pub fn run(command: Command, place: &Place) -> Result<Reply> {

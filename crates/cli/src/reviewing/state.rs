@@ -4,7 +4,8 @@ use clap::{Args, Subcommand};
 use offramp_app::view::{StatementForm, Target, TargetKind};
 use offramp_app::{Result, Workspace};
 
-use super::{Output, text};
+use super::text;
+use crate::arguments::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -47,6 +48,7 @@ pub enum Command {
     NestedTool {
         /// The id of a use or a generation
         id: String,
+        /// As the model is offered it
         name: String,
         #[command(flatten)]
         grounds: Grounds,
@@ -62,6 +64,7 @@ pub enum Command {
     Accept {
         /// The id of a finding
         finding: String,
+        /// The last day, such as 2027-03-31
         #[arg(long, value_name = "DATE")]
         until: String,
         #[command(flatten)]
@@ -73,9 +76,15 @@ pub enum Command {
         output: Output,
     },
     /// Say that a statement still holds, now that its code has changed
-    Confirm { key: String },
+    Confirm {
+        /// As `offramp state list` prints it
+        key: String,
+    },
     /// Take a statement back
-    Withdraw { key: String },
+    Withdraw {
+        /// As `offramp state list` prints it
+        key: String,
+    },
 }
 
 #[derive(Args)]

@@ -1,11 +1,11 @@
 //! Runs the real binary on real folders and a real database.
 
 mod bad_input;
-mod desk;
 mod documents;
 mod exporting;
 mod gate;
 mod harness;
+mod help;
 mod history;
 mod identity;
 mod joining;
@@ -17,3 +17,5 @@ mod reviewing;
 mod scanning;
 mod sharing;
 mod sources;
+#[cfg(target_os = "linux")]
+mod terminal;
