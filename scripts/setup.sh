@@ -1,7 +1,10 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Shared by the scripts here and by .ci/run. Each step does nothing when its result is already there.
 
+caller_folder=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+root=$PWD
+target=${CARGO_TARGET_DIR:-$root/target}
 # rustup puts cargo on the PATH of login shells only.
 PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
 
@@ -60,13 +63,24 @@ install_missing_packages() {
   missing_packages=()
 }
 
+# install_npm_packages FOLDER
 install_npm_packages() {
-  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --include=dev
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || npm ci --include=dev --prefix "$1"
+}
+
+# install_python_packages FOLDER REQUIREMENTS: makes a virtual environment that holds them.
+install_python_packages() {
+  want python3-venv python3 -c 'import ensurepip'
+  install_missing_packages
+  cmp -s "$2" "$1/installed.txt" && return
+  python3 -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check -r "$2" >&2
+  cp "$2" "$1/installed.txt"
 }
 
 # The desktop binary embeds ui/dist, so a needless build here would also compile it again.
 build_ui() {
-  install_npm_packages
+  install_npm_packages .
   if [[ ! -f ui/dist/index.html ]] ||
     [[ -n $(find ui icons package-lock.json -path ui/dist -prune -o -type f -newer ui/dist/index.html -print -quit) ]]; then
     npm run --silent build

@@ -1,0 +1,1 @@
+"""Offramp's benchmark. `scripts/bench --help` says how to run it."""
