@@ -94,7 +94,7 @@ impl Alert {
                 id: format!("deprecated-{}", feature.to_lowercase()),
                 title: format!("{feature} is deprecated"),
                 explanation: describe::deprecation(used.feature)?,
-                remedy: "Choose a replacement, an owner and a removal date. `offramp show ID` \
+                remedy: "Choose a replacement, an owner and a removal date. `offramp options ID` \
                     compares the replacements."
                     .to_owned(),
                 is_gap: false,

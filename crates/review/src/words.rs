@@ -68,7 +68,7 @@ impl Evidence {
 }
 
 /// What logs show of one step.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct Seen {
     #[serde(skip)]
     pub verb: &'static str,
@@ -102,7 +102,7 @@ impl std::fmt::Display for Seen {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum StepKind {
     Origin,
@@ -113,7 +113,7 @@ pub enum StepKind {
 }
 
 /// One stop on a path.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct Step {
     pub kind: StepKind,
     pub label: String,

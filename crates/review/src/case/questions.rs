@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use offramp_model::code::PromptSource;
 use offramp_model::statement::{Claim, Question, Reply};
-use offramp_model::{Answer, Confidence, Feature};
+use offramp_model::{Answer, Confidence, Feature, IncludeContext};
 
 use super::Case;
 use crate::graph::{Generation, Graph};
@@ -175,7 +175,7 @@ fn outside_content(graph: &Graph, generation: &Generation) -> Reading {
         yes("The prompt holds the caller's arguments.")
     } else if let Some(declared) = declared(Answer::Yes) {
         yes(&format!("The inventory says so ({}).", declared.evidence))
-    } else if generation.request.include_context > offramp_model::IncludeContext::Dynamic {
+    } else if generation.request.include_context > IncludeContext::Dynamic {
         reads(None, "It asks the host for context, and only the host knows what that adds.")
     } else if generation.trace.is_some() {
         reads(Some(Reply::No), "None was found in the code that was read.")

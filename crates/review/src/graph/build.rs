@@ -97,7 +97,7 @@ impl Graph {
     }
 
     pub(crate) fn edge_mut(&mut self, from: NodeIndex, to: NodeIndex) -> Option<&mut Edge> {
-        self.links.find_edge(from, to).map(|edge| &mut self.links[edge])
+        self.find_edge(from, to).map(|edge| &mut self.links[edge])
     }
 
     pub(crate) fn relabel(&mut self, node: NodeIndex, label: &str) {
@@ -112,10 +112,8 @@ impl Graph {
 
     /// Gives `to` the executors right under `from`, by the same calls.
     pub(crate) fn share_executors(&mut self, from: NodeIndex, to: NodeIndex) {
-        let edges = self
-            .edges_from(from)
-            .into_iter()
-            .filter(|edge| !edge.weight().is_cut && self[edge.target()].is_executor());
+        let edges =
+            self.edges_from(from, Node::is_executor).into_iter().filter(|it| !it.weight().is_cut);
         let edges: Vec<_> = edges.map(|edge| (edge.target(), edge.weight().clone())).collect();
         for (executor, edge) in edges {
             // What a log shows of one way to it says nothing of another.

@@ -18,7 +18,7 @@ use offramp_model::code::ToolsEnabled;
 use offramp_model::source::{ServerLink, Source};
 use offramp_model::{Answer, Confidence, Location, OriginKind, Scope};
 pub use petgraph::graph::NodeIndex;
-use petgraph::graph::{DiGraph, EdgeReference};
+use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference};
 use petgraph::visit::EdgeRef;
 
 use crate::{Evidence, EvidenceKind, Row, RowKind, Step, StepKind, describe};
@@ -73,12 +73,18 @@ impl Graph {
 
     /// What `node` leads to, in the order of the facts.
     pub fn next(&self, node: NodeIndex) -> Vec<NodeIndex> {
-        let edges = self.edges_from(node).into_iter();
+        let edges = self.edges_from(node, |_| true).into_iter();
         edges.filter(|edge| !edge.weight().is_cut).map(|edge| edge.target()).collect()
     }
 
-    fn edges_from(&self, node: NodeIndex) -> Vec<EdgeReference<'_, Edge>> {
-        let mut edges: Vec<_> = self.links.edges(node).collect();
+    /// Those whose other end passes `test`, in the order of the facts.
+    fn edges_from(
+        &self,
+        node: NodeIndex,
+        test: impl Fn(&Node) -> bool,
+    ) -> Vec<EdgeReference<'_, Edge>> {
+        let mut edges: Vec<_> =
+            self.links.edges(node).filter(|it| test(&self[it.target()])).collect();
         edges.sort_by_key(EdgeRef::id);
         edges
     }
@@ -151,7 +157,14 @@ impl Graph {
     }
 
     pub fn edge(&self, from: NodeIndex, to: NodeIndex) -> Option<&Edge> {
-        self.links.find_edge(from, to).map(|edge| &self.links[edge])
+        self.find_edge(from, to).map(|edge| &self.links[edge])
+    }
+
+    /// Walks both ends' edges in step, since either end may have thousands.
+    fn find_edge(&self, from: NodeIndex, to: NodeIndex) -> Option<EdgeIndex> {
+        let both = self.links.edges(from).zip(self.links.edges_directed(to, petgraph::Incoming));
+        let mut edges = both.flat_map(|(out, into)| [out, into]);
+        edges.find(|edge| (edge.source(), edge.target()) == (from, to)).map(|edge| edge.id())
     }
 
     pub fn nested_tools(&self, generation: &Generation) -> impl Iterator<Item = NodeIndex> {

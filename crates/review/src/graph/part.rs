@@ -90,12 +90,9 @@ impl Copier<'_> {
         let from = self.from;
         let copied = self.to.add_node(kind, &from[node].label, from[node].evidence.clone());
         self.nodes.insert(node, copied);
-        for edge in from.edges_from(node) {
-            let kind = from[edge.target()].kind;
-            if !matches!(kind, NodeKind::Generation(_)) {
-                let next = self.node(edge.target(), kind);
-                self.to.links.add_edge(copied, next, edge.weight().clone());
-            }
+        for edge in from.edges_from(node, |next| !matches!(next.kind, NodeKind::Generation(_))) {
+            let next = self.node(edge.target(), from[edge.target()].kind);
+            self.to.links.add_edge(copied, next, edge.weight().clone());
         }
         copied
     }

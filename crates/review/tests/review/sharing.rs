@@ -108,3 +108,17 @@ fn a_choke_point_is_where_the_model_gets_its_tools_and_not_the_client_that_all_u
         writing_themselves.with(|facts| facts.origins[0].executors[0].location.line = 4);
     assert!(points(reading_on_another_line).is_empty());
 }
+
+#[test]
+fn a_helper_that_only_names_an_http_method_is_no_choke_point() {
+    let points_through = |helper: &str| {
+        let calls = vec![Call { label: helper.to_owned(), location: at("api.py", 7) }];
+        let post = Executor { calls, label: "HTTP POST".to_owned(), ..executor(Effect::Write, 9) };
+        let repo = shop().tool("second").with(|facts| {
+            facts.origins.iter_mut().for_each(|it| it.executors = vec![post.clone()]);
+        });
+        repo.review().choke_points().len()
+    };
+    assert_eq!(points_through("Client.post"), 0);
+    assert_eq!(points_through("Client.mark_as_seen"), 1);
+}

@@ -71,8 +71,10 @@ impl Draft<'_> {
         let lists = lists.iter().filter_map(|(label, it)| self.places(label, it, MOST_PLACES));
         let mut lines: Vec<Line> =
             lists.chain(distinct(samplers().filter_map(|it| self.pin(it)))).collect();
-        let stays =
-            |(source, feature): &(&str, Feature)| self.others_in(source).contains_key(feature);
+        let others = self.others();
+        let stays = |(source, feature): &(&str, Feature)| {
+            others.get(source).is_some_and(|it| it.contains_key(feature))
+        };
         if !lines.is_empty() && kinds.iter().any(stays) {
             let shared = "These are the whole repository's. Keep what its other uses still need.";
             lines.push(vec![text(shared)]);
@@ -153,8 +155,9 @@ impl Draft<'_> {
     }
 
     pub(super) fn left_out(&self) -> Vec<Line> {
+        let others = self.others();
         let lines = self.sources.iter().filter_map(|source| {
-            let others = self.others_in(&source.key).into_iter().map(|(feature, uses)| {
+            let others = others.get(&*source.key)?.iter().map(|(&feature, &uses)| {
                 format!("{} of {}", describe::count(uses, "use"), describe::feature(feature))
             });
             let others = Some(describe::list(others)).filter(|others| !others.is_empty())?;
@@ -163,15 +166,16 @@ impl Draft<'_> {
         lines.collect()
     }
 
-    /// How many deprecated uses a source has outside tests, besides the plan's own.
-    fn others_in(&self, source: &str) -> BTreeMap<Feature, usize> {
-        let mut others =
-            self.composer.uses.get(source).map(|it| it.shipped.clone()).unwrap_or_default();
-        for used in self.uses().filter(|it| it.evidence.source == source && it.scope != Scope::Test)
-        {
-            others.entry(used.feature).and_modify(|uses| *uses -= 1);
+    /// How many deprecated uses each of its sources has outside tests, besides the plan's own.
+    fn others(&self) -> HashMap<&str, BTreeMap<Feature, usize>> {
+        let shipped = |key| Some((key, self.composer.uses.get(key)?.shipped.clone()));
+        let mut others: HashMap<_, _> =
+            self.sources.iter().filter_map(|it| shipped(&*it.key)).collect();
+        for used in self.uses().filter(|it| it.scope != Scope::Test) {
+            let of_source = others.entry(&used.evidence.source).or_default();
+            of_source.entry(used.feature).and_modify(|uses| *uses -= 1);
         }
-        others.retain(|_, uses| *uses > 0);
+        others.values_mut().for_each(|it| it.retain(|_, uses| *uses > 0));
         others
     }
 }

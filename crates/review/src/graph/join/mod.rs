@@ -3,6 +3,7 @@
 mod inventories;
 mod names;
 mod nested_tools;
+mod own_code;
 mod permissions;
 mod sightings;
 
@@ -12,11 +13,12 @@ use std::sync::Arc;
 use offramp_model::code::Request;
 use offramp_model::source::{ServerLink, Source};
 use offramp_model::traffic::{Position, SeenFeature, SeenTool};
-use offramp_model::{Feature, IncludeContext, OriginKind, Role, Scope};
+use offramp_model::{Feature, IncludeContext, OriginKind, Scope};
 
 pub use self::inventories::Declared;
 pub use self::names::Matched;
 use self::names::Names;
+use self::own_code::OwnCode;
 pub use self::permissions::HostRule;
 pub use self::sightings::Sighting;
 use super::Graph;
@@ -57,27 +59,21 @@ pub(super) fn add(graph: &mut Graph, sources: &[Source], links: &[ServerLink]) {
         by_server.entry(server).or_default().push(part);
         mentions.push((part, server, matched));
     }
-    let mut origins: HashMap<usize, Vec<usize>> = HashMap::new();
-    for (index, origin) in graph.origins.iter().enumerate() {
-        origins.entry(origin.server).or_default().push(index);
-    }
+    let mut own_code = own_code::by_server(graph);
     for (part, server, matched) in mentions {
-        let in_code = origins.get(&server).into_iter().flatten().map(|&it| &graph.origins[it]);
-        let unhinted: HashSet<_> = in_code
-            .filter(|it| it.read_only_hint != Some(true))
-            .map(|it| &graph[it.node].label)
-            .collect();
         let hinted = part.server.tools.iter().filter(|tool| tool.read_only_hint == Some(true));
         let disputed_hints = hinted
-            .filter(|tool| unhinted.contains(&tool.name))
+            .filter(|tool| own_code[server].unhinted.contains(&tool.name))
             .map(|tool| tool.name.clone())
             .collect();
         let mention = Mention::new(&part.source.key, part.name(), server, matched);
         graph.mentions.push(Mention { disputed_hints, ..mention });
     }
     for (server, traffic) in by_server {
-        let origins = origins.remove(&server).unwrap_or_default();
-        Joiner { graph, server, origins, traffic }.join();
+        let tools = traffic.iter().flat_map(|part| &part.server.tools);
+        let writing = tools.filter(|tool| tool.read_only_hint == Some(false));
+        let listed_as_writing = writing.map(|tool| tool.name.as_str()).collect();
+        Joiner { graph, server, code: &mut own_code[server], traffic, listed_as_writing }.join();
     }
     inventories::add(graph, sources, &mut names);
     permissions::add(graph, sources, &mut names);
@@ -104,8 +100,9 @@ impl<'a> Traffic<'a> {
 struct Joiner<'a> {
     graph: &'a mut Graph,
     server: usize,
-    origins: Vec<usize>,
+    code: &'a mut OwnCode,
     traffic: Vec<Traffic<'a>>,
+    listed_as_writing: HashSet<&'a str>,
 }
 
 impl Joiner<'_> {
@@ -116,10 +113,9 @@ impl Joiner<'_> {
             self.traffic.iter().any(|part| part.log.coverage.can_show_sampling);
         let revisions = self.traffic.iter().flat_map(|part| &part.server.revisions);
         self.graph.servers[self.server].revisions.extend(revisions.cloned());
-        let in_code = self.sampling_in_code();
         let mut unexplained: BTreeMap<Option<String>, Vec<Arc<Sighting>>> = BTreeMap::new();
         for sighting in self.traffic.iter().flat_map(Sighting::all_in).map(Arc::new) {
-            let explanations = sighting.explanations(self.graph, &in_code);
+            let explanations = sighting.explanations(self.graph, self.code);
             for &generation in &explanations {
                 self.graph.generations[generation].sightings.push(sighting.clone());
             }
@@ -129,9 +125,9 @@ impl Joiner<'_> {
         }
         let own: Vec<_> =
             unexplained.into_values().map(|sightings| self.add_sampling(sightings)).collect();
-        for &generation in in_code.iter().chain(&own) {
+        for generation in [&self.code.sampling[..], &own].concat() {
             self.mark_generation(generation);
-            self.mark_nested_tools(generation, &in_code);
+            self.mark_nested_tools(generation);
         }
         self.count_calls();
         self.add_other_features();
@@ -141,33 +137,18 @@ impl Joiner<'_> {
         self.traffic.iter().flat_map(|part| part.server.tools.iter().map(move |tool| (part, tool)))
     }
 
-    fn sampling_in_code(&self) -> Vec<usize> {
-        let graph = &*self.graph;
-        let own = graph.shipped_sampling().filter(|(_, it)| graph.server_index(it) == self.server);
-        own.map(|(index, _)| index).collect()
-    }
-
-    fn origin_named(&self, name: &str, kind: OriginKind) -> Option<usize> {
-        self.origins.iter().copied().find(|&index| {
-            let origin = &self.graph.origins[index];
-            origin.kind == kind
-                && origin.scope != Scope::Test
-                && self.graph[origin.node].label == name
-        })
-    }
-
     /// Sampling that no code explains is a use of its own. Returns its generation.
     fn add_sampling(&mut self, sightings: Vec<Arc<Sighting>>) -> usize {
         let first = &sightings[0];
         let shapes = || sightings.iter().map(|sighting| sighting.shape());
         let origin = first.shape().origin.as_ref().map(|name| {
             let kind = first.shape().origin_kind.unwrap_or(OriginKind::Tool);
-            self.origin_named(name, kind).unwrap_or_else(|| {
+            self.code.origin_named(name, kind).unwrap_or_else(|| {
                 let (scope, evidence) = (Scope::Production, first.evidence.clone());
                 let index = self.graph.add_origin(self.server, kind, scope, name, evidence);
                 self.graph.origins[index].read_only_hint =
                     shapes().filter_map(|shape| shape.read_only_hint).max();
-                self.origins.push(index);
+                self.code.add_origin(self.graph, index);
                 index
             })
         });
@@ -223,7 +204,7 @@ impl Joiner<'_> {
                 .or_default()
                 .push((tool.calls, part.evidence(tool.position)));
         }
-        for &index in &self.origins {
+        for &index in &self.code.origins {
             let origin = &self.graph.origins[index];
             let of_tool = calls
                 .get(&self.graph[origin.node].label)
@@ -244,10 +225,7 @@ impl Joiner<'_> {
             }
         }
         for (feature, records) in by_feature {
-            let is_in_code = self.graph.uses.iter().any(|used| {
-                (used.server, used.feature, used.role) == (self.server, feature, Role::Server)
-                    && used.scope != Scope::Test
-            });
+            let is_in_code = self.code.features.contains(&feature);
             // No log ties it to a place in the code, so what is misplaced is a use of its own.
             let misplaced = records.iter().find(|(seen, _)| seen.misplaced.is_some());
             if let Some((seen, evidence)) = misplaced.or(records.first().filter(|_| !is_in_code)) {

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use offramp_model::Scope;
 use offramp_model::source::ServerLink;
-use offramp_model::{OriginKind, Scope};
 
 use crate::graph::{Graph, Server, TRAFFIC};
 
@@ -120,10 +120,7 @@ impl Names {
         let fit = |&server: &usize| {
             let Server { listed_tools, scope, .. } = &graph.servers[server];
             let shared = tools.iter().filter(|tool| listed_tools.contains(**tool)).count();
-            let has_tools = || {
-                graph.origins.iter().any(|it| it.server == server && it.kind == OriginKind::Tool)
-            };
-            (shared > 0 || tools.is_empty() || !has_tools())
+            (shared > 0 || tools.is_empty() || listed_tools.is_empty())
                 .then_some((shared, *scope == Scope::Production))
         };
         let best = namesakes.iter().filter_map(fit).max().ok_or(Matched::OtherTools)?;

@@ -52,7 +52,7 @@ impl Record {
 }
 
 impl Joiner<'_> {
-    pub(super) fn mark_nested_tools(&mut self, index: usize, in_code: &[usize]) {
+    pub(super) fn mark_nested_tools(&mut self, index: usize) {
         let graph = &*self.graph;
         let generation = &graph.generations[index];
         let sightings: Vec<_> = graph.sure_sightings(generation).collect();
@@ -60,24 +60,15 @@ impl Joiner<'_> {
             sightings.iter().flat_map(|sighting| sighting.nested_tools()).collect();
         let records: Vec<_> =
             names.into_iter().filter_map(|name| Record::of(name, &sightings)).collect();
-        let (node, origin, is_in_code) =
-            (generation.node, generation.origin, in_code.contains(&index));
+        let (node, is_in_code) = (generation.node, graph.is_in_code(generation.node));
         let offers_tools = generation.request.tools != ToolsEnabled::No;
         for record in records {
-            let siblings =
-                in_code.iter().filter(|&&it| self.graph.generations[it].origin == origin);
-            let tool = match self.nested_tool(&[index], &record.name) {
+            let is_a_siblings = || self.nested_tool(self.siblings(index), &record.name).is_some();
+            let tool = match self.nested_tool([index], &record.name) {
                 Some(tool) => tool,
                 // It belongs to another generation of the same call.
-                None if is_in_code
-                    && (!offers_tools
-                        || self
-                            .nested_tool(&siblings.copied().collect::<Vec<_>>(), &record.name)
-                            .is_some()) =>
-                {
-                    continue;
-                }
-                None => self.add_nested_tool(node, &record, in_code),
+                None if is_in_code && (!offers_tools || is_a_siblings()) => continue,
+                None => self.add_nested_tool(node, &record),
             };
             record.picked.into_iter().for_each(|seen| self.graph.observe(node, tool, seen));
             for executor in self.graph.next(tool) {
@@ -86,26 +77,29 @@ impl Joiner<'_> {
         }
     }
 
-    fn nested_tool(&self, generations: &[usize], name: &str) -> Option<NodeIndex> {
-        let mut tools =
-            generations.iter().flat_map(|&it| self.graph.nested_tools(&self.graph.generations[it]));
+    fn siblings(&self, index: usize) -> impl Iterator<Item = usize> {
+        let generation = &self.graph.generations[index];
+        let namesakes = self.code.sampling_under(self.graph.origin_name(generation)).iter();
+        namesakes.copied().filter(|&it| self.graph.generations[it].origin == generation.origin)
+    }
+
+    fn nested_tool(
+        &self,
+        generations: impl IntoIterator<Item = usize>,
+        name: &str,
+    ) -> Option<NodeIndex> {
+        let mut tools = generations
+            .into_iter()
+            .flat_map(|it| self.graph.nested_tools(&self.graph.generations[it]));
         tools.find(|&tool| self.graph[tool].label == name && self.graph.is_in_code(tool))
     }
 
-    fn add_nested_tool(
-        &mut self,
-        generation: NodeIndex,
-        record: &Record,
-        in_code: &[usize],
-    ) -> NodeIndex {
-        let as_tool =
-            self.origin_named(&record.name, OriginKind::Tool).map(|it| self.graph.origins[it].node);
-        let code = self
-            .nested_tool(in_code, &record.name)
-            .or(as_tool.filter(|&it| self.graph.is_in_code(it)));
-        let is_listed_as_writing = self
-            .seen_tools()
-            .any(|(_, it)| it.name == record.name && it.read_only_hint == Some(false));
+    fn add_nested_tool(&mut self, generation: NodeIndex, record: &Record) -> NodeIndex {
+        let as_tool = self.code.origin_named(&record.name, OriginKind::Tool);
+        let as_tool = as_tool.map(|it| self.graph.origins[it].node);
+        let elsewhere = self.code.nested_tools.get(&record.name).copied();
+        let code = elsewhere.or(as_tool.filter(|&it| self.graph.is_in_code(it)));
+        let is_listed_as_writing = self.listed_as_writing.contains(record.name.as_str());
 
         let graph = &mut *self.graph;
         let tool = graph.add_node(

@@ -19,21 +19,21 @@ pub struct HostRule {
 }
 
 pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
-    let files: Vec<(&Source, &HostSettings)> = sources
-        .iter()
-        .flat_map(|source| source.settings().iter().map(move |file| (source, file)))
-        .collect();
+    let in_sources = sources.iter().filter(|source| !source.settings().is_empty());
+    let all: Vec<&Source> = in_sources.collect();
+    let users_own: Vec<&Source> = all.iter().copied().filter(|it| it.code().is_none()).collect();
     let mut applied = HashSet::new();
-    for &(source, file) in &files {
+    for (source, file) in all.iter().copied().flat_map(files) {
         let in_rules =
             file.permissions.iter().map(|it| &it.server).filter(|name| !name.ends_with('*'));
         let mentioned: BTreeSet<_> =
             file.servers.iter().map(|it| &it.name).chain(in_rules).collect();
         // A user's own settings apply in every repository, and a repository's only in itself.
-        let in_force = files.iter().filter(|(other, settings)| {
-            settings.host == file.host
-                && (other.key == source.key || other.code().is_none() || source.code().is_none())
-        });
+        let in_force = match source.code() {
+            Some(_) => &[&[source], &users_own[..]].concat(),
+            None => &all,
+        };
+        let in_force = in_force.iter().copied().flat_map(files).filter(|it| it.1.host == file.host);
         for name in mentioned {
             let (server, matched) = names.resolve(graph, name, Some(name), &HashSet::new());
             graph.mentions.push(Mention::new(&source.key, name, server, matched));
@@ -48,6 +48,10 @@ pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
             }
         }
     }
+}
+
+fn files(source: &Source) -> impl Iterator<Item = (&Source, &HostSettings)> + Clone {
+    source.settings().iter().map(move |file| (source, file))
 }
 
 fn rule(source: &Source, settings: &HostSettings, permission: &Permission) -> HostRule {

@@ -1,11 +1,12 @@
 //! Operations in a log, and the code that can have made them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use offramp_model::code::ToolsEnabled;
 use offramp_model::traffic::{Irregularity, Operation, OperationShape};
 use offramp_model::{Confidence, IncludeContext, OriginKind};
 
+use super::OwnCode;
 use crate::graph::{Generation, Graph};
 use crate::repeats::Traffic;
 use crate::{Evidence, EvidenceKind};
@@ -77,22 +78,20 @@ impl Sighting {
         }
     }
 
-    /// The generations among `in_code` that it may have come from. None, when together they
-    /// could not have asked for what the log shows.
-    pub(super) fn explanations(&self, graph: &Graph, in_code: &[usize]) -> Vec<usize> {
+    /// The generations in `code` that it may have come from. None, when together they could not
+    /// have asked for what the log shows.
+    pub(super) fn explanations(&self, graph: &Graph, code: &OwnCode) -> Vec<usize> {
         let generation = |index: &usize| &graph.generations[*index];
-        let fitting = in_code.iter().filter(|it| {
+        let mut fitting = code.sampling_for(self.shape().origin.as_deref());
+        fitting.retain(|it| {
             self.may_start_at(graph, generation(it)) && self.fits(graph, generation(it))
         });
-        let mut fitting: Vec<usize> = fitting.copied().collect();
-        let origins: BTreeSet<_> = fitting.iter().map(|it| generation(it).origin).collect();
-        for origin in origins {
-            let together: Vec<_> =
-                fitting.iter().map(generation).filter(|it| it.origin == origin).collect();
-            if !self.is_covered_by(graph, &together) {
-                fitting.retain(|it| generation(it).origin != origin);
-            }
+        let mut by_origin: HashMap<_, Vec<_>> = HashMap::new();
+        for generation in fitting.iter().map(generation) {
+            by_origin.entry(generation.origin).or_default().push(generation);
         }
+        by_origin.retain(|_, together| self.is_covered_by(graph, together));
+        fitting.retain(|it| by_origin.contains_key(&generation(it).origin));
         if fitting.iter().any(|it| self.is_keyed_to(graph, generation(it))) {
             fitting.retain(|it| self.is_keyed_to(graph, generation(it)));
         }

@@ -1,15 +1,13 @@
-//! Where to start, across all servers.
+//! The places whose change closes several gaps at once.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use offramp_model::plan::Replacement;
 use offramp_model::{Answer, Scope};
 
 use crate::describe::{self, count};
 use crate::graph::{Graph, NodeIndex};
-use crate::replacements::choice;
-use crate::{Evidence, Finding, Review, Row, Step, StepKind, Verdict, deadlines};
+use crate::{Evidence, Finding, Review, Step, StepKind};
 
 const MOST_CHOKE_POINTS: usize = 5;
 const MOST_NAMES: usize = 3;
@@ -24,20 +22,6 @@ pub struct ChokePoint {
     /// The gaps that it closes and no earlier point does, as indices into the review's findings.
     pub gaps: Vec<usize>,
     pub rows: Vec<usize>,
-}
-
-#[derive(Debug)]
-pub struct Stage {
-    pub title: &'static str,
-    pub sentence: &'static str,
-    pub items: Vec<Item>,
-}
-
-#[derive(Debug)]
-pub struct Item {
-    pub row: usize,
-    pub reason: String,
-    pub replacement: Option<Replacement>,
 }
 
 /// A helper is the same from whichever line it is called, so it goes by the file that it is in.
@@ -89,6 +73,17 @@ fn unavoidable(graph: &Graph, gap: &Finding) -> Vec<(Point, Step)> {
         common.retain(|(point, _)| passed.iter().any(|(it, _)| it == point));
     }
     common
+}
+
+/// The end of a path from a helper such as `Client.post` on. It sends whatever its caller asks for,
+/// though no read passes it.
+fn inside_http_client(points: &[(Point, Step)]) -> &[(Point, Step)] {
+    let method = points.last().and_then(|(end, _)| end.label.strip_prefix("HTTP "));
+    let is_wrapper = |(point, step): &(Point, Step)| {
+        let name = point.label.rsplit(['.', ':']).next().unwrap_or_default().trim_matches('_');
+        step.kind == StepKind::Call && method.is_some_and(|it| it.eq_ignore_ascii_case(name))
+    };
+    &points[points.iter().position(is_wrapper).unwrap_or(points.len())..]
 }
 
 /// Best first, for a choice among points that close as many gaps. The one nearer the write changes
@@ -143,13 +138,16 @@ impl Review {
                 common.retain(|(point, _)| passed.iter().any(|(it, _)| it == point));
             }
             let is_innocent = |point: &Point| innocent.contains(&point.whatever_it_does());
+            let whole = points(graph, &self.findings[same[0]].path);
             // Where others run the same helper and write nothing, it is the caller who decides.
             let ends_in_a_shared_helper = matches!(
-                &points(graph, &self.findings[same[0]].path)[..],
+                &whole[..],
                 [.., (helper, step), _] if step.kind == StepKind::Call && is_innocent(helper)
             );
+            let client = inside_http_client(&whole);
             for (point, step) in by_preference(common) {
                 let is_shared = is_innocent(&point)
+                    || client.iter().any(|(it, _)| *it == point)
                     || step.kind == StepKind::Executor && ends_in_a_shared_helper;
                 if is_shared && matches!(step.kind, StepKind::Call | StepKind::Executor) {
                     continue;
@@ -186,51 +184,5 @@ impl Review {
         );
         let rows = describe::distinct(findings().map(|it| self.row_of_subject[it.subject]));
         ChokePoint { kind, label, evidence, sentence, gaps, rows }
-    }
-
-    /// Every row that needs a decision, once. Stages with no row are left out.
-    pub fn order_of_work(&self) -> Vec<Stage> {
-        let mut stages = [
-            ("Gaps", "Something can happen that nobody approved. No deadline makes these wait."),
-            ("Upgrade blockers", "These hold back an SDK, or already fail with some clients."),
-            ("Easy wins", "Each is one small change that needs no key and no new tool."),
-            ("The rest", "These take some design, and have until their own dates."),
-        ]
-        .map(|(title, sentence)| Stage { title, sentence, items: Vec::new() });
-        for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.needs_decision) {
-            let recommended = self.case(row).recommendation();
-            let replacement = recommended.as_ref().map(|it| it.replacement);
-            let why = recommended.and_then(|it| it.reasons.into_iter().next());
-            let (stage, reason) = match self.what_blocks(row) {
-                _ if row.verdict == Verdict::Hold => (0, None),
-                Some(blocks) => (1, Some(blocks)),
-                None if self.is_easy(row, replacement) => (2, why),
-                None => (3, why),
-            };
-            let reason = reason.unwrap_or_else(|| row.sentence.clone());
-            stages[stage].items.push(Item { row: index, reason, replacement });
-        }
-        stages.into_iter().filter(|stage| !stage.items.is_empty()).collect()
-    }
-
-    /// Nearly every use is a push that some future client cannot take. These are felt today.
-    fn what_blocks(&self, row: &Row) -> Option<String> {
-        let (graph, used) = (&self.graph, self.graph.use_of(row)?);
-        let is_felt = deadlines::blocker(used).is_some_and(|it| it.removes_the_call())
-            || deadlines::has_modern_peers(graph, used)
-            || !deadlines::suppressions(graph, used).is_empty();
-        let finding = self.findings_in(row).find(|it| it.rule.slug == "blocks-upgrade");
-        finding.filter(|_| is_felt).map(|it| it.sentence.clone())
-    }
-
-    fn is_easy(&self, row: &Row, replacement: Option<Replacement>) -> bool {
-        let is_own = |used| {
-            self.graph.downstream_write(used) == Answer::No
-                && row.overruled.is_empty()
-                && self.graph.is_in_code(self.graph.generations[used.generations[0]].node)
-        };
-        replacement.is_some_and(|it| choice(it).is_small)
-            && row.subjects.len() == 1
-            && self.graph.use_of(row).is_some_and(|used| used.samples() && is_own(used))
     }
 }
