@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use offramp_app::{Input, Result, ServerLink};
 use serde::Serialize;
 
-use crate::commands::json;
+use crate::reply::json;
 use crate::{exporting, planning, project, reviewing};
 
 /// Find MCP Sampling and the authority gaps behind it, and plan the way off.

@@ -3,38 +3,12 @@
 use std::path::PathBuf;
 
 use offramp_app::view::Outcome;
-use offramp_app::{
-    AppError, Clock, ErrorCode, Input, PlanFilter, Result, ServerLink, Snapshot, Workspace,
-};
-use serde::Serialize;
+use offramp_app::{AppError, Clock, ErrorCode, Input, Result, ServerLink, Snapshot, Workspace};
 
-use crate::arguments::{Arguments, Command, Display, Format, Listing, ReportFormat};
+use crate::arguments::{Arguments, Command, ReportFormat};
+use crate::listing::list;
+use crate::reply::{Reply, Status};
 use crate::{exporting, help, planning, project, reviewing, spinner, text};
-
-#[derive(Default)]
-pub struct Reply {
-    /// For standard output.
-    pub output: String,
-    /// For standard error.
-    pub aside: String,
-    pub status: Status,
-}
-
-/// The exit code.
-#[derive(Clone, Copy, Default)]
-pub enum Status {
-    #[default]
-    Done = 0,
-    GateFailed = 1,
-    Failed = 2,
-    Incomplete = 3,
-}
-
-impl From<String> for Reply {
-    fn from(output: String) -> Self {
-        Self { output, ..Self::default() }
-    }
-}
 
 /// Which workspace a command is about. It is opened only by commands that need one.
 pub struct Place {
@@ -51,6 +25,14 @@ impl Place {
             Workspace::open(&path, Clock::System)
         }
     }
+
+    fn refuse_in_example(&self, inputs: &[Input]) -> Result<()> {
+        if !self.example || inputs.is_empty() {
+            return Ok(());
+        }
+        let message = "The example never mixes with your own sources.";
+        Err(AppError::new(ErrorCode::UnknownSource, message, "Leave out --example, or the paths."))
+    }
 }
 
 pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
@@ -58,8 +40,8 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
     Ok(match command {
         Command::Scan { inputs, links, format, all } => {
             let mut inputs = Vec::from(inputs);
+            place.refuse_in_example(&inputs)?;
             if example {
-                refuse_in_example(&inputs)?;
                 return scanned(&*place.open()?.snapshot()?, format, all);
             }
             if inputs.is_empty() {
@@ -73,8 +55,7 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
         }
         Command::Add(inputs) => {
             let inputs = Vec::from(inputs);
-            if example || inputs.is_empty() {
-                refuse_in_example(&inputs)?;
+            if inputs.is_empty() {
                 let next_step = "Name a repository's folder or a log, as in `offramp add .`.";
                 return Err(AppError::new(
                     ErrorCode::PathNotFound,
@@ -82,6 +63,7 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
                     next_step,
                 ));
             }
+            place.refuse_in_example(&inputs)?;
             let workspace = place.open()?;
             stored(&spinner::watch(|progress| workspace.add(&inputs, progress))?)
         }
@@ -110,14 +92,6 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
     })
 }
 
-fn refuse_in_example(inputs: &[Input]) -> Result<()> {
-    if inputs.is_empty() {
-        return Ok(());
-    }
-    let message = "The example never mixes with your own sources.";
-    Err(AppError::new(ErrorCode::UnknownSource, message, "Leave out --example, or the paths."))
-}
-
 fn scanned(snapshot: &Snapshot, format: ReportFormat, all: bool) -> Result<Reply> {
     let status = if snapshot.is_complete() { Status::Done } else { Status::Incomplete };
     let (output, aside) = match format {
@@ -137,51 +111,4 @@ fn stored(outcome: &Outcome) -> Reply {
         Status::Incomplete
     };
     Reply { output: text::outcome(outcome), aside: text::errors(&outcome.failures), status }
-}
-
-fn list(
-    snapshot: &Snapshot,
-    what: Option<Listing>,
-    filter: &PlanFilter,
-    display: &Display,
-) -> Result<String> {
-    snapshot.check_filter(filter)?;
-    let overview = || {
-        let mut overview = snapshot.overview(display.all);
-        overview.rows.retain(|row| filter.takes_row(row));
-        overview.loose_plans.retain(|plan| filter.takes_plan(plan));
-        if !filter.is_empty() {
-            let (passing, whole) = (overview.rows.len(), overview.headline);
-            overview.headline =
-                format!("Rows that pass these filters: {passing}. In the whole workspace: {whole}");
-        }
-        overview
-    };
-    let plans = || Vec::from_iter(snapshot.plans().into_iter().filter(|it| filter.takes_plan(it)));
-    match (display.output.format, what) {
-        (Format::Json, None) => json(&overview().rows),
-        (Format::Json, Some(Listing::Plans)) => json(&plans()),
-        (Format::Text, None) => Ok(text::decisions(&overview())),
-        (Format::Text, Some(Listing::Plans)) => {
-            Ok(planning::text::plans(&plans(), filter.is_empty()))
-        }
-        _ if !filter.is_empty() => Err(AppError::new(
-            ErrorCode::UnknownId,
-            "Only rows and plans can be narrowed down.",
-            "Use `offramp list` or `offramp list plans`.",
-        )),
-        (Format::Json, Some(Listing::Uses)) => json(&snapshot.report().uses),
-        (Format::Json, Some(Listing::Findings)) => json(&snapshot.report().findings),
-        (Format::Json, Some(Listing::Sources)) => json(&snapshot.sources()),
-        (Format::Text, Some(Listing::Uses)) => Ok(text::uses(overview())),
-        (Format::Text, Some(Listing::Findings)) => Ok(text::findings(snapshot)),
-        (Format::Text, Some(Listing::Sources)) => Ok(text::sources(&snapshot.overview(false))),
-    }
-}
-
-pub fn json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string_pretty(value).map(|json| json + "\n").map_err(|error| {
-        let message = format!("The result cannot be written as JSON: {error}.");
-        AppError::new(ErrorCode::Unwritable, message, "Use --format text.")
-    })
 }

@@ -7,7 +7,8 @@ use clap::{Args, Subcommand};
 use offramp_app::view::{ExportRequest, Exported, FORMATS};
 use offramp_app::{AppError, ErrorCode, ExportFormat, Result, Workspace};
 
-use crate::commands::{Place, Reply};
+use crate::commands::Place;
+use crate::reply::{Reply, print};
 use crate::text;
 
 const MOST_TABS: usize = 10;
@@ -71,7 +72,7 @@ pub fn run(Command::Export(export): Command, place: &Place) -> Result<Reply> {
         workspace.save_export(&exported, &path)?;
         reply.output =
             text::sentence(&format!("Wrote {} to {}.", exported.summary, path.display()));
-    } else if !crate::print(&exported.text)? {
+    } else if !print(&exported.text)? {
         return Ok(reply);
     }
     if !dry_run {

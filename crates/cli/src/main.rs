@@ -4,20 +4,21 @@ mod arguments;
 mod commands;
 mod exporting;
 mod help;
+mod listing;
 mod planning;
 mod project;
+mod reply;
 mod reviewing;
 mod spinner;
 mod text;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
-use offramp_app::{AppError, ErrorCode};
 
 use arguments::Arguments;
-use commands::{Reply, Status};
+use reply::{Reply, Status, print};
 
 fn main() -> ExitCode {
     let arguments = Arguments::from_arg_matches(&help::command().get_matches());
@@ -32,17 +33,4 @@ fn main() -> ExitCode {
     // There is nowhere left to report a failure of this.
     let _ = io::stderr().write_all(aside.as_bytes());
     ExitCode::from(status as u8)
-}
-
-/// Whether all of it was taken. A reader such as `head` may stop early, and that is no fault.
-fn print(output: &str) -> offramp_app::Result<bool> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(output.as_bytes()).and(stdout.flush()) {
-        Ok(()) => Ok(true),
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
-        Err(error) => {
-            let message = format!("The output could not be written: {error}.");
-            Err(AppError::new(ErrorCode::Unwritable, message, "Check where it is sent."))
-        }
-    }
 }

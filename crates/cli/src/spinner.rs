@@ -16,8 +16,10 @@ pub fn watch<T>(job: impl FnOnce(&Progress) -> T) -> T {
         scope.spawn(move || {
             let spinner = ProgressBar::new_spinner();
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let percent = (progress.done() * 100).checked_div(progress.total()).unwrap_or(0);
-                spinner.set_message(format!("Reading: {}%", percent.min(100)));
+                // A log on standard input has no known length.
+                let percent = (progress.done() * 100).checked_div(progress.total());
+                let share = percent.map(|percent| format!(": {}%", percent.min(100)));
+                spinner.set_message(format!("Reading{}", share.unwrap_or_default()));
                 spinner.tick();
             }
             spinner.finish_and_clear();

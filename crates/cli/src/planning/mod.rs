@@ -10,7 +10,8 @@ pub use terms::Filter;
 use terms::Terms;
 
 use crate::arguments::Output;
-use crate::commands::{Place, Reply};
+use crate::commands::Place;
+use crate::reply::Reply;
 use crate::text::sentence;
 
 #[derive(Subcommand)]

@@ -4,6 +4,9 @@ use clap::{Args, ValueEnum};
 use offramp_app::view::{PlanFlag, PlanForm};
 use offramp_app::{AppError, ErrorCode, PlanFilter, Result};
 
+use crate::help;
+use crate::text::page::{Page, plain};
+
 #[derive(Args)]
 #[command(next_help_heading = "Terms (those left out stay as they are)", after_help = replacements_help())]
 pub struct Terms {
@@ -141,6 +144,7 @@ impl From<Filter> for PlanFilter {
 }
 
 fn replacements_help() -> String {
-    let lines = offramp_app::replacements().map(|it| format!("\n  {:16}{}", it.slug, it.meaning));
-    format!("Replacements:{}", lines.collect::<String>())
+    let mut page = Page::for_help();
+    page.table(1, offramp_app::replacements().map(|it| [plain(it.slug), plain(it.meaning)]));
+    format!("{}\n{}", help::heading("Replacements"), page.finish().trim_end())
 }

@@ -9,7 +9,8 @@ use offramp_app::view::{GateReport, GateResult, PlanForm, Side};
 use offramp_app::{Clock, Result};
 
 use crate::arguments::ReportFormat;
-use crate::commands::{Place, Reply, Status, json};
+use crate::commands::Place;
+use crate::reply::{Reply, Status, json};
 use crate::spinner;
 use crate::text::sentence;
 

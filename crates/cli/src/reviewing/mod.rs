@@ -8,7 +8,8 @@ use offramp_app::Result;
 use offramp_app::view::WhatIfForm;
 
 use crate::arguments::Output;
-use crate::commands::{Place, Reply};
+use crate::commands::Place;
+use crate::reply::Reply;
 
 #[derive(Subcommand)]
 pub enum Command {

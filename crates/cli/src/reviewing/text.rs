@@ -73,11 +73,11 @@ fn findings(page: &mut Page, heading: &str, findings: &[FindingView], detail: &R
     if !findings.is_empty() {
         parts::heading(page, heading);
     }
-    let (mut drawn, mut remedied) = (Vec::new(), HashSet::new());
+    let (mut drawn, mut remedied) = (HashSet::new(), HashSet::new());
     for finding in findings {
         // Most findings of a use lie on a path that an earlier one has shown.
-        let is_new = !drawn.iter().any(|path: &&[_]| path.starts_with(&finding.path));
-        drawn.push(&finding.path[..]);
+        let is_new = !drawn.contains(&finding.path[..]);
+        drawn.extend((1..=finding.path.len()).map(|steps| &finding.path[..steps]));
         parts::finding_in_row(page, finding, &detail.row, is_new);
         if remedied.insert(&finding.rule) {
             page.line(1, [plain(&finding.remedy)]);

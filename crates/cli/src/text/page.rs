@@ -3,7 +3,7 @@
 use console::{Style, Term};
 use offramp_app::{Tone, printable};
 
-const WIDEST: usize = 100;
+pub const WIDEST: usize = 100;
 const NARROWEST: usize = 40;
 const INDENT: &str = "  ";
 const GUTTER: &str = "  ";
@@ -52,6 +52,12 @@ impl Page {
 
     pub fn for_errors() -> Self {
         Self::new(&Term::stderr(), console::colors_enabled_stderr())
+    }
+
+    /// Help is wrapped in a pipe too.
+    pub fn for_help() -> Self {
+        let page = Self::new(&Term::stdout(), false);
+        Self { width: page.width.or(Some(WIDEST)), ..page }
     }
 
     fn new(terminal: &Term, has_colour: bool) -> Self {
