@@ -45,6 +45,7 @@ want_window_driver() {
   want webkit2gtk-driver has WebKitWebDriver
   want xvfb has Xvfb
   want xdotool has xdotool
+  want openbox has openbox
 }
 
 install_missing_packages() {

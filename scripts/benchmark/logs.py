@@ -32,7 +32,9 @@ def recorded() -> Sessions:
 
 def ordinary(seed: int) -> Sessions:
     """Many short calls, and one that samples."""
-    calls = [("summarise", True)] + [("get_invoice", False)] * CALLS_IN_SESSION
+    calls = [traffic.Call("summarise", samples=True)] + [
+        traffic.Call("get_invoice")
+    ] * CALLS_IN_SESSION
     return Sessions(traffic.session("invoices", calls, random.Random(seed)).encode(), 1)
 
 

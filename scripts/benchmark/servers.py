@@ -7,6 +7,8 @@ from pathlib import Path
 from random import Random
 from string import Template
 
+from .traffic import Call
+
 TOOLS_IN_FILE = 20
 
 # Of a hundred tools, how many are of each kind.
@@ -107,6 +109,11 @@ class Tool:
     name: str
     kind: str
     noun: str
+
+    def call(self) -> Call:
+        """As a log would show it."""
+        offers = (f"drop_{self.noun}",) if self.kind == "nests" else ()
+        return Call(self.name, self.kind in SAMPLING, offers)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from random import Random
 
 from . import traffic
 from .measure import NOWHERE, SETTLING_SECONDS, Cost, Word, measure
-from .servers import SAMPLING, Server
+from .servers import Server
 
 TERMS = ["--owner", "platform-team", "--remove-by", "2099-03-31", "--replacement", "host_owned"]
 TICKET = ["--ticket", "https://tracker.example.com/PAY-7"]
@@ -66,7 +66,7 @@ def read(desk: Desk, servers: Sequence[Server], random: Random) -> None:
     code, log = desk.folder / "code", desk.folder / "traffic.jsonl"
     with log.open("w") as file:
         for server in servers:
-            calls = [(tool.name, tool.kind in SAMPLING) for tool in server.tools[::2]]
+            calls = [tool.call() for tool in server.tools[::2]]
             file.write(traffic.session(server.name, calls, random))
     desk.time("record", "--output", desk.folder / "recording.jsonl", "--", "cat", given=log)
     desk.time("scan", code)
