@@ -1,6 +1,7 @@
 //! Tickets, reports and the map's layout.
 
 pub mod forge;
+mod json;
 pub mod map;
 mod markup;
 pub mod mermaid;

@@ -13,8 +13,9 @@ use offramp_review::{Evidence, Finding, Review, Severity, Step, StepKind, stable
 use serde_json::{Value, json};
 
 use crate::forge::encoded_path;
+use crate::json::{Each, document, with};
 use crate::printable;
-use crate::text::{self, clipped};
+use crate::text::clipped;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -122,18 +123,20 @@ pub fn log(sources: &[Source], alerts: &[Alert]) -> String {
     };
     let shown: Vec<_> = sources.iter().filter(is_shown).collect();
     let runs = shown.iter().map(|source| {
-        let mut run =
-            Run::new(source).write(by_source.get(&*source.key).map_or(&[], Vec::as_slice));
+        let (run, alerts) =
+            (Run::new(source), by_source.get(&*source.key).map_or(&[][..], Vec::as_slice));
+        let mut about = run.about(alerts);
         // GitHub takes two runs of one tool only under two categories. One run keeps the uploader's.
         if shown.len() > 1 {
             let key = source.code().map_or(&source.name, |_| &source.key);
-            run["automationDetails"] = json!({ "id": format!("offramp/{key}/") });
+            about["automationDetails"] = json!({ "id": format!("offramp/{key}/") });
         }
-        run
+        with(about, "results", Each(alerts.iter().map(move |alert| run.result(alert))))
     });
-    text::json(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": Vec::from_iter(runs) }))
+    document(&with(json!({ "$schema": SCHEMA, "version": "2.1.0" }), "runs", Each(runs)))
 }
 
+#[derive(Clone, Copy)]
 struct Run<'a> {
     source: &'a Source,
     facts: Option<&'a CodeFacts>,
@@ -144,13 +147,13 @@ impl<'a> Run<'a> {
         Self { source, facts: source.code() }
     }
 
-    fn write(&self, alerts: &[&Alert]) -> Value {
+    /// All of it but its results.
+    fn about(&self, alerts: &[&Alert]) -> Value {
         let mut worst: BTreeMap<&str, &Alert> = BTreeMap::new();
         for &alert in alerts {
             let kept = worst.entry(&alert.rule.id).or_insert(alert);
             *kept = std::cmp::max_by_key(*kept, alert, |it| (it.level, it.severity));
         }
-        let results = alerts.iter().map(|alert| self.result(alert));
         let mut run = json!({
             "tool": { "driver": {
                 "name": "Offramp",
@@ -158,7 +161,6 @@ impl<'a> Run<'a> {
                 "rules": Vec::from_iter(worst.into_values().map(rule)),
             }},
             "invocations": [self.invocation()],
-            "results": Vec::from_iter(results),
         });
         let repository = self.facts.map(|facts| &facts.repository);
         if let Some(Repository { web_address: Some(address), commit: Some(commit), .. }) =

@@ -34,7 +34,3 @@ pub(crate) fn is_inside_word(text: &str, at: usize) -> bool {
     let is_plain = |character: char| character.is_ascii_alphanumeric();
     text[..at].ends_with(is_plain) && text[at..].chars().nth(1).is_some_and(is_plain)
 }
-
-pub(crate) fn json(value: &serde_json::Value) -> String {
-    format!("{value:#}\n")
-}

@@ -79,11 +79,13 @@ impl Review {
         review.place_statements(sources, statements);
         let uncorrected = review.correct();
         review.judge(uncorrected);
+        review.rank();
         review.weigh_statements();
         review
     }
 
-    fn of(graph: Graph) -> Self {
+    /// With findings and verdicts, and no rows.
+    fn of_part(graph: Graph) -> Self {
         let mut review = Self::named(graph);
         review.judge(Vec::new());
         review
@@ -106,7 +108,6 @@ impl Review {
         for (index, finding) in self.findings.iter().enumerate() {
             self.findings_of_subject[finding.subject].push(index);
         }
-        self.rank();
     }
 
     /// Notes the subjects that their repository's `offramp.yaml` forbids and does not know.

@@ -22,7 +22,7 @@ pub fn github(tickets: &[Ticket]) -> Rendered {
             "assignees": Vec::from_iter(login(ticket)),
         })
     });
-    Rendered { text: text::json(&issues.collect()), notices }
+    Rendered { text: crate::json::document(&Vec::from_iter(issues)), notices }
 }
 
 /// The address of a "new issue" page that is filled in with the ticket.

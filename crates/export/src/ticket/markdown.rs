@@ -84,6 +84,9 @@ fn fence(text: &str, from_start: bool) -> String {
 }
 
 fn is_active(word: &str) -> bool {
+    if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return false;
+    }
     // An underscore between two letters is not emphasis.
     let has_loose_underscore = word.match_indices('_').any(|(at, _)| {
         !word[..at].ends_with(char::is_alphanumeric)

@@ -16,6 +16,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::forge::Project;
+use crate::json::{self, Each};
 
 /// On every ticket, so that a tracker can list them all.
 const LABEL: &str = "offramp";
@@ -130,14 +131,19 @@ impl From<String> for Rendered {
 
 /// The tickets' fields, and their text both as typed blocks and as Markdown.
 pub fn json(tickets: &[Ticket]) -> String {
-    let tickets = tickets.iter().map(|ticket| {
-        let mut fields = serde_json::json!(ticket);
-        fields["markdown"] = markdown::body(ticket).into();
-        fields
-    });
-    crate::text::json(
-        &serde_json::json!({ "format_version": 1, "tickets": Vec::from_iter(tickets) }),
-    )
+    #[derive(Serialize)]
+    struct WithMarkdown<'a> {
+        #[serde(flatten)]
+        ticket: &'a Ticket,
+        markdown: String,
+    }
+    let tickets =
+        tickets.iter().map(|ticket| WithMarkdown { ticket, markdown: markdown::body(ticket) });
+    json::document(&json::with(
+        serde_json::json!({ "format_version": 1 }),
+        "tickets",
+        Each(tickets),
+    ))
 }
 
 impl Ticket {

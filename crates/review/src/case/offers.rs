@@ -26,8 +26,9 @@ impl Case<'_> {
     /// The recommended one first, and the temporary ones last.
     pub fn options(self) -> Vec<Offer> {
         let mut recommended = self.recommendation();
+        let trial = self.trial();
         let offers = replacements::choices_for(self.used()).map(|choice| {
-            let after = self.what_if(&Change::Replace(choice.replacement));
+            let after = trial.what_if(&Change::Replace(choice.replacement));
             let leaves_a_gap = after.gaps_left() > 0;
             let recommended = recommended.take_if(|it| it.replacement == choice.replacement);
             let against = || {

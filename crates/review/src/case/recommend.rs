@@ -31,7 +31,8 @@ impl Case<'_> {
                 fitting.next().filter(|_| self.verdict() > Verdict::NoAction)?;
             return Some(self.recommend(replacement, why, None));
         }
-        let tried = fitting.map(|(it, why)| (it, why, self.what_if(&Change::Replace(it))));
+        let trial = self.trial();
+        let tried = fitting.map(|(it, why)| (it, why, trial.what_if(&Change::Replace(it))));
         let (replacement, why, after) = tried.min_by_key(|(.., after)| after.gaps_left())?;
         Some(self.recommend(replacement, why, Some(after.summary)))
     }
