@@ -105,16 +105,17 @@ pub fn is_dirty(root: &Path) -> Option<bool> {
     Some(changed.split('\0').any(bears_on_a_scan))
 }
 
-/// Source files under `root` that git tracks although a `.gitignore` names them.
-pub fn tracked_but_ignored(root: &Path) -> Vec<String> {
+/// Source files under `root` that git tracks although a `.gitignore` names them. `None` where git
+/// cannot be asked, or has no commit to go by.
+pub fn tracked_but_ignored(root: &Path) -> Option<Vec<String>> {
     let question =
         ["ls-files", "-z", "--cached", "--ignored", "--exclude-per-directory=.gitignore"];
-    let files = Checkout::around(root).and_then(|it| it.ask(root, &question)).unwrap_or_default();
-    files
-        .split('\0')
-        .filter(|file| super::source_language(file).is_some())
-        .map(Into::into)
-        .collect()
+    let checkout = Checkout::around(root)?;
+    let files = checkout.ask(root, &question).filter(|files| {
+        !files.is_empty() || checkout.head().is_some_and(|(commit, ..)| commit.is_some())
+    })?;
+    let sources = files.split('\0').filter(|file| super::source_language(file).is_some());
+    Some(sources.map(Into::into).collect())
 }
 
 fn read(path: &Path) -> Option<String> {

@@ -1,13 +1,24 @@
 //! The files of a tree, without what is ignored, installed or built. Links are not followed.
 
+use std::ffi::OsString;
+use std::fs::FileType;
+use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::rc::Rc;
 
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use offramp_model::code::{SkipReason, SkippedFile};
 
+use super::source_language;
+
+const IGNORE_FILE: &str = ".gitignore";
+
+/// All paths are sorted, and relative to the root, with `/`.
+#[derive(Default)]
 pub struct Tree {
-    /// Sorted, relative to the root, with `/`.
     pub paths: Vec<String>,
+    /// Those that were listed, each with a closing `/`. The root is empty.
+    pub folders: Vec<String>,
     pub skipped: Vec<SkippedFile>,
 }
 
@@ -23,73 +34,112 @@ const CACHES: [&str; 8] = [
     ".yarn",
 ];
 
-pub fn tree(root: &Path) -> std::io::Result<Tree> {
-    std::fs::read_dir(root)?;
-    let left_out = Arc::new(Mutex::new(Vec::new()));
-    let noted = Arc::clone(&left_out);
-    // Only the tree's own ignore files count, so that every checkout of a commit gives one result.
-    let walk = ignore::WalkBuilder::new(root)
-        .standard_filters(false)
-        .git_ignore(true)
-        .require_git(false)
-        .filter_entry(move |entry| {
-            if entry.depth() == 0 || !entry.file_type().is_some_and(|kind| kind.is_dir()) {
-                return true;
+/// One folder's ignore file. Only the tree's own count, so that every checkout of a commit gives
+/// one result.
+struct Rules {
+    own: Gitignore,
+    above: Option<Rc<Rules>>,
+}
+
+impl Rules {
+    fn read(folder: &Path, above: Option<Rc<Self>>) -> Self {
+        let text = super::read_text(&folder.join(IGNORE_FILE)).ok().flatten().unwrap_or_default();
+        let mut own = GitignoreBuilder::new(folder);
+        // Git passes over a line that is no pattern, too.
+        text.trim_start_matches('\u{feff}').lines().for_each(|line| _ = own.add_line(None, line));
+        Self { own: own.build().unwrap_or_else(|_| Gitignore::empty()), above }
+    }
+
+    fn ignore(&self, path: &Path, is_folder: bool) -> bool {
+        let nearest_first = std::iter::successors(Some(self), |rules| rules.above.as_deref());
+        let mut answers = nearest_first.map(|rules| rules.own.matched(path, is_folder));
+        answers.find(|answer| !answer.is_none()).is_some_and(|answer| answer.is_ignore())
+    }
+}
+
+pub fn tree(root: &Path) -> io::Result<Tree> {
+    let (mut tree, mut ignored) = (Tree::default(), Vec::new());
+    let mut waiting = vec![(root.to_owned(), String::new(), None)];
+    while let Some((folder, prefix, mut rules)) = waiting.pop() {
+        let entries = match entries(&folder) {
+            Ok(entries) => entries,
+            Err(error) if prefix.is_empty() => return Err(error),
+            Err(error) => {
+                let message =
+                    format!("It cannot be read: {}. Check its permissions.", error.kind());
+                tree.skip(prefix, SkipReason::Unreadable, message);
+                continue;
             }
-            let name = entry.file_name().to_string_lossy();
-            let Some(what) = not_source(entry.path(), &name) else {
-                return !CACHES.contains(&&*name);
-            };
-            if let Ok(mut noted) = noted.lock() {
-                noted.push((entry.path().to_owned(), what));
-            }
-            false
-        })
-        .build();
-    let relative = |path: &Path| {
-        let parts: Vec<_> = path
-            .strip_prefix(root)
-            .unwrap_or(path)
-            .iter()
-            .map(|part| part.to_string_lossy())
-            .collect();
-        parts.join("/")
-    };
-    let folder = |path: &Path, reason, message| SkippedFile {
-        file: relative(path) + "/",
-        line: None,
-        reason,
-        message,
-        leaves_scan_incomplete: reason == SkipReason::Unreadable,
-    };
-    let (mut paths, mut skipped) = (Vec::new(), Vec::new());
-    for entry in walk {
-        match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                paths.push(relative(entry.path()))
-            }
-            Err(ignore::Error::WithPath { path, err }) => {
-                let cause = err.io_error().map_or(std::io::ErrorKind::Other, std::io::Error::kind);
-                skipped.push(folder(
-                    &path,
-                    SkipReason::Unreadable,
-                    format!("It cannot be read: {cause}. Check its permissions."),
-                ));
-            }
-            _ => {}
+        };
+        if entries.iter().any(|(name, kind)| name == IGNORE_FILE && kind.is_file()) {
+            rules = Some(Rc::new(Rules::read(&folder, rules)));
         }
+        for (name, kind) in entries {
+            let (path, name) = (folder.join(&name), name.to_string_lossy());
+            let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+            if is_folder && CACHES.contains(&&*name) {
+                continue;
+            }
+            let relative = format!("{prefix}{name}{}", if is_folder { "/" } else { "" });
+            let may_be_code = is_folder || source_language(&name).is_some();
+            if rules.as_ref().is_some_and(|rules| rules.ignore(&path, kind.is_dir())) {
+                ignored.extend(may_be_code.then_some(relative));
+            } else if kind.is_file() {
+                tree.paths.push(relative);
+            } else if !kind.is_dir() {
+                if may_be_code {
+                    let message = "It is a link, a pipe or a device, and those are not followed.";
+                    tree.skip(relative, SkipReason::NotSource, message.to_owned());
+                }
+            } else if let Some(what) = not_source(&path, &name) {
+                let message = format!("It holds {what}, not this repository's source.");
+                tree.skip(relative, SkipReason::NotSource, message);
+            } else {
+                waiting.push((path, relative, rules.clone()));
+            }
+        }
+        tree.folders.push(prefix);
     }
-    for (path, what) in left_out.lock().iter().flat_map(|noted| noted.iter()) {
-        skipped.push(folder(
-            path,
-            SkipReason::NotSource,
-            format!("It holds {what}, not this repository's source."),
-        ));
+    tree.settle_ignored(root, ignored);
+    tree.paths.sort_unstable();
+    tree.folders.sort_unstable();
+    tree.skipped.sort_by(|one, other| one.file.cmp(&other.file));
+    Ok(tree)
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<(OsString, FileType)>> {
+    let entries = std::fs::read_dir(folder)?;
+    entries.map(|entry| entry.and_then(|it| Ok((it.file_name(), it.file_type()?)))).collect()
+}
+
+impl Tree {
+    fn skip(&mut self, file: String, reason: SkipReason, message: String) {
+        let leaves_scan_incomplete = reason == SkipReason::Unreadable;
+        self.skipped.push(SkippedFile {
+            file,
+            line: None,
+            reason,
+            message,
+            leaves_scan_incomplete,
+        });
     }
-    paths.extend(super::git::tracked_but_ignored(root).into_iter().filter(|it| is_own(root, it)));
-    paths.sort_unstable();
-    paths.dedup();
-    Ok(Tree { paths, skipped })
+
+    /// Git knows which ignored files are part of the repository all the same. Without it they are
+    /// named, so that ignoring a file does not pass for removing its code.
+    fn settle_ignored(&mut self, root: &Path, ignored: Vec<String>) {
+        if ignored.is_empty() {
+            return;
+        }
+        let Some(tracked) = super::git::tracked_but_ignored(root) else {
+            for path in ignored {
+                self.skip(path, SkipReason::NotSource, format!("A {IGNORE_FILE} names it."));
+            }
+            return;
+        };
+        self.paths.extend(tracked.into_iter().filter(|file| is_own(root, file)));
+        self.paths.sort_unstable();
+        self.paths.dedup();
+    }
 }
 
 /// Whether the walk would have come to a file, but for an ignore file.
@@ -141,9 +191,9 @@ fn file_names(folder: &Path) -> impl Iterator<Item = String> {
 
 /// Code about vendors, as in purchasing, has modules of its own directly in the folder.
 fn holds_only_packages(folder: &Path) -> bool {
-    !file_names(folder).any(|name| name != "__init__.py" && super::source_language(&name).is_some())
+    !file_names(folder).any(|name| name != "__init__.py" && source_language(&name).is_some())
 }
 
 fn holds_typescript(folder: &Path) -> bool {
-    file_names(folder).any(|name| name.ends_with("ts") && super::source_language(&name).is_some())
+    file_names(folder).any(|name| name.ends_with("ts") && source_language(&name).is_some())
 }
