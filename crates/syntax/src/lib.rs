@@ -67,8 +67,17 @@ impl Language {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    Syntax { message: String, offset: u32 },
-    TooDeep { offset: u32 },
+    Syntax {
+        message: String,
+        offset: u32,
+    },
+    TooDeep {
+        offset: u32,
+    },
+    /// The parser would take too long over code that can be read in many ways.
+    Tangled {
+        offset: u32,
+    },
 }
 
 /// As much of a file as could be read, and why that is not all of it.
@@ -99,11 +108,8 @@ impl<'a> Parser<'a> {
         if let Some(grammar) = compiled::grammar(language) {
             return compiled::lower(self.arena, &mut self.trees, grammar, source);
         }
-        if let Some(offset) = nesting::runaway_at(language, source) {
-            return Parsed {
-                module: ir::Module::default(),
-                fault: Some(Fault::TooDeep { offset }),
-            };
+        if let fault @ Some(_) = nesting::fault(language, path, source) {
+            return Parsed { module: ir::Module::default(), fault };
         }
         if language == Language::Python {
             return python::lower(self.arena, source);

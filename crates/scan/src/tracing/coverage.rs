@@ -121,6 +121,10 @@ pub fn of(evaluator: &Evaluator<'_>, discovery: &Discovery<'_>) -> CodeCoverage 
                 );
                 skip(Site { file, offset: *offset }, SkipReason::TooDeep, message);
             }
+            Some(Fault::Tangled { offset }) => {
+                let message = "It nests code that could be a type or an expression too deeply to be parsed. If it is generated, exclude it in offramp.yaml.";
+                skip(Site { file, offset: *offset }, SkipReason::TooDeep, message.into());
+            }
             None if state.is_cut_short => {
                 skip(Site { file, offset: 0 }, SkipReason::TooComplex, too_complex.into())
             }

@@ -23,20 +23,23 @@ struct Lowering<'a> {
     exports: Vec<(&'a str, Expr<'a>)>,
 }
 
+pub(crate) fn source_type(path: &str) -> SourceType {
+    let source_type = SourceType::from_path(path).unwrap_or_default();
+    source_type.with_jsx(source_type.is_jsx() || source_type.is_javascript())
+}
+
 pub(crate) fn lower<'a>(
     arena: &'a Bump,
     scratch: &Allocator,
     path: &str,
     source: &str,
 ) -> Parsed<'a> {
-    let source_type = SourceType::from_path(path).unwrap_or_default();
-    let source_type = source_type.with_jsx(source_type.is_jsx() || source_type.is_javascript());
     let options = ParseOptions {
         allow_return_outside_function: true,
         preserve_parens: true,
         ..ParseOptions::default()
     };
-    let parsed = Parser::new(scratch, source, source_type).with_options(options).parse();
+    let parsed = Parser::new(scratch, source, source_type(path)).with_options(options).parse();
     // After the errors that oxc recovers from, the tree is whole.
     let fault = parsed.diagnostics.last().filter(|_| parsed.panicked).map(|error| Fault::Syntax {
         message: error.message.to_string(),
