@@ -74,9 +74,10 @@ impl From<FileError> for AppError {
 }
 
 pub(crate) fn unwritable(what: impl std::fmt::Display, error: &std::io::Error) -> AppError {
-    AppError::new(
-        ErrorCode::Unwritable,
-        format!("{what} cannot be written: {error}."),
-        "Choose a file in a folder that exists and that you may write to.",
-    )
+    use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    let next_step = match error.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => "Free some space, and try again.",
+        _ => "Choose a file in a folder that exists and that you may write to.",
+    };
+    AppError::new(ErrorCode::Unwritable, format!("{what} cannot be written: {error}."), next_step)
 }

@@ -250,6 +250,8 @@ fn database_error(path: &Path, error: StoreError) -> AppError {
         StoreError::Damaged(_) => format!("Nothing was changed. Restore a backup, or {elsewhere}"),
         StoreError::Foreign => format!("Nothing was changed. Check the path, and {elsewhere}"),
         StoreError::Newer => format!("Nothing was changed. Update Offramp, or {elsewhere}"),
+        StoreError::ReadOnly => format!("Nothing was changed. Make it writable, or {elsewhere}"),
+        StoreError::Full(_) => "Nothing was changed. Free some space, and try again.".to_owned(),
         StoreError::Busy => {
             "Nothing was changed. Try again when the other has finished.".to_owned()
         }

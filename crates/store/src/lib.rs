@@ -1,6 +1,7 @@
 //! What Offramp keeps: one SQLite file that the window and the command share.
 
 mod columns;
+mod file;
 pub mod guide;
 mod history;
 mod items;
@@ -17,6 +18,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, TransactionBehavio
 use serde::de::DeserializeOwned;
 
 use columns::Json;
+pub use file::replace_file;
 pub use sources::SourcesRevision;
 
 pub type Result<T> = std::result::Result<T, StoreError>;
@@ -31,6 +33,10 @@ pub enum StoreError {
     Newer,
     #[error("another program has kept it locked")]
     Busy,
+    #[error("it or its folder is read-only")]
+    ReadOnly,
+    #[error("the disk is full, or cannot be written to ({0})")]
+    Full(String),
     #[error("{0}")]
     Unavailable(String),
 }
@@ -43,9 +49,17 @@ impl From<rusqlite::Error> for StoreError {
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => {
                 Self::Damaged(error.to_string())
             }
+            Some(ErrorCode::ReadOnly) => Self::ReadOnly,
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Self::Full(error.to_string()),
             _ if is_garbled => Self::Damaged(error.to_string()),
             _ => Self::Unavailable(error.to_string()),
         }
+    }
+}
+
+impl From<std::io::Error> for StoreError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unavailable(error.to_string())
     }
 }
 
@@ -70,8 +84,7 @@ impl Store {
     /// as it is.
     pub fn open(path: &Path) -> Result<Self> {
         if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder)
-                .map_err(|error| StoreError::Unavailable(error.to_string()))?;
+            std::fs::create_dir_all(folder)?;
         }
         Ok(Self { connection: schema::connect(path)? })
     }
@@ -83,13 +96,13 @@ impl Store {
 
     /// Waits for other writers first, so that what it reads stays true until it is committed.
     pub fn write(&mut self) -> Result<Transaction<'_>> {
+        schema::check_writable(&self.connection)?;
         self.begin(TransactionBehavior::Immediate)
     }
 
     /// Writes a consistent copy to a new file, while others go on working.
     pub fn copy_to(&self, path: &Path) -> Result<()> {
-        self.connection.execute("VACUUM INTO ?", [path.to_string_lossy()])?;
-        Ok(())
+        schema::copy(&self.connection, path)
     }
 
     fn begin(&mut self, behavior: TransactionBehavior) -> Result<Transaction<'_>> {

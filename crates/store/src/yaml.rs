@@ -7,9 +7,15 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 pub use serde_saphyr::Spanned;
+use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Error, MessageFormatter, UserMessageFormatter};
 
 const MOST_MEGABYTES: u64 = 10;
+const MOST_DEPTH: usize = 256;
+/// As many as fit in the largest file.
+const MOST_NODES: usize = (MOST_MEGABYTES << 20) as usize;
+/// For the deepest file, in a debug build. It is reserved, not used.
+const STACK_BYTES: usize = 32 << 20;
 const ODD_SPACES: [&str; 2] = [":\u{a0}", ":\u{3000}"];
 
 /// What is wrong with a file, and where.
@@ -40,7 +46,7 @@ impl fmt::Display for FileError {
 /// A file's text as it is, with any byte order mark.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
     let refuse = |cause, next_step| FileError { next_step, ..FileError::at(path, None, cause) };
-    let (most, mut bytes) = (MOST_MEGABYTES * 1_000_000, Vec::new());
+    let (most, mut bytes) = (MOST_MEGABYTES << 20, Vec::new());
     let length = File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
     match length {
         Err(error) => Err(refuse(format!("it cannot be read: {error}"), "Check its permissions.")),
@@ -54,7 +60,15 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 }
 
 /// Every document in `text` that is not empty. `path` is only for messages.
-pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<Vec<T>, FileError> {
+pub fn parse<T: DeserializeOwned + Send>(path: &Path, text: &str) -> Result<Vec<T>, FileError> {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    let parsed = std::thread::scope(|scope| {
+        thread.spawn_scoped(scope, || parse_here(path, text)).ok()?.join().ok()
+    });
+    parsed.unwrap_or_else(|| Err(FileError::at(path, None, "the YAML reader failed on it")))
+}
+
+fn parse_here<T: DeserializeOwned>(path: &Path, text: &str) -> Result<Vec<T>, FileError> {
     let options = serde_saphyr::options! {
         strict_booleans: true,
         with_snippet: false,
@@ -62,7 +76,11 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<Vec<T>, Fil
         budget: serde_saphyr::budget! {
             enforce_alias_anchor_ratio: false,
             // A fleet's reviews are a document each.
-            max_documents: 100_000,
+            max_documents: MOST_NODES,
+            max_nodes: MOST_NODES,
+            max_events: 2 * MOST_NODES,
+            max_depth: MOST_DEPTH,
+            flow_nesting_limit: MOST_DEPTH + 1,
         },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 100_000 },
     };
@@ -88,6 +106,9 @@ fn explained(path: &Path, text: &str, error: &Error) -> FileError {
     }
     let told = UserMessageFormatter.format_message(error.original_error());
     let cause = match error.original_error() {
+        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+            format!("it nests deeper than the limit of {MOST_DEPTH} levels")
+        }
         Error::SerdeUnknownField { field, expected, .. } => {
             let nearest = crate::guide::node::nearest(field, expected);
             nearest.map_or(told.into_owned(), |(key, _)| {

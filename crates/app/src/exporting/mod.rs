@@ -132,7 +132,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         let message = format!("{} is a database, and may hold plans.", path.display());
         return Err(AppError::new(ErrorCode::Unwritable, message, "Choose another file."));
     }
-    std::fs::write(path, bytes).map_err(|error| unwritable(path.display(), &error))
+    offramp_store::replace_file(path, bytes).map_err(|error| unwritable(path.display(), &error))
 }
 
 /// An option that would have no effect is a mistake, and is never passed over.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use offramp_export::forge::{Project, Tracker};
 use offramp_export::ticket::{self, Composer, Parent, Rendered, Ticket, issues, markdown, tables};
 use offramp_review::describe::{count, short_list};
+use rayon::prelude::*;
 
 use super::MOST_NAMES;
 use super::view::{ExportFormat, ExportRequest, Exported, NewIssuePage, Receipt};
@@ -31,7 +32,7 @@ impl Snapshot {
         let mut notices =
             Vec::from_iter((!done.is_empty()).then(|| format!("Done, and left out: {done}.")));
         let compose = |&plan: &usize| composer.ticket(&self.plans[plan], &self.progress(plan));
-        let mut tickets: Vec<_> = plans.iter().map(compose).collect();
+        let mut tickets: Vec<_> = plans.par_iter().map(compose).collect();
         let stem = if let [only] = &tickets[..] { only.key.clone() } else { "plans".to_owned() };
         if let Some(parent) =
             parent.filter(|_| !plans.is_empty()).and_then(|it| it.ticket(&tickets))

@@ -58,7 +58,9 @@ fn current_text(source: &Source) -> Result<Option<String>> {
 }
 
 fn save(root: &Path, text: &str) -> Result<()> {
-    project::save(root, text).map_err(|error| unwritable(project::path_in(root).display(), &error))
+    let path = project::path_in(root);
+    offramp_store::replace_file(&path, text.as_bytes())
+        .map_err(|error| unwritable(path.display(), &error))
 }
 
 impl Workspace {

@@ -37,8 +37,12 @@ pub struct Documents {
     pub gate: Option<Policy>,
 }
 
-/// Whether a file has one of the documents' names as a key, or a slip for one.
+/// Whether a file is named as YAML, which no log is, or has one of the documents' names as a key.
 pub fn is_guide(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    if ["yaml", "yml"].iter().any(|it| extension.eq_ignore_ascii_case(it)) {
+        return true;
+    }
     let mut head = Vec::new();
     let read = |file: File| file.take(HEAD_BYTES).read_to_end(&mut head);
     // Opening a named pipe would take its data from the log reader.
@@ -50,7 +54,13 @@ pub fn is_guide(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<Documents, FileError> {
-    parse(path, &yaml::read_text(path)?)
+    parse(path, &yaml::read_text(path)?).map_err(|error| match path.parent() {
+        Some(folder) if path == crate::project::path_in(folder) => FileError {
+            next_step: "Give the repository's folder instead.",
+            ..FileError::at(path, None, "it is read together with its repository")
+        },
+        _ => error,
+    })
 }
 
 /// Documents may follow each other with or without `---`, and a name may head a list of them.

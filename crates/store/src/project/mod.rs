@@ -37,22 +37,6 @@ pub fn read_text(root: &Path) -> Result<Option<String>, FileError> {
     Ok(Some(yaml::read_text(&path)?).filter(|text| !text.trim().is_empty()))
 }
 
-/// Whoever reads the file meanwhile, or after a crash, finds it whole.
-pub fn save(root: &Path, text: &str) -> std::io::Result<()> {
-    let path = path_in(root);
-    let draft = root.join(format!(".{FILE_NAME}.{}", std::process::id()));
-    let mut file = std::fs::File::create_new(&draft)?;
-    let mut replace = || {
-        std::io::Write::write_all(&mut file, text.as_bytes())?;
-        if let Ok(earlier) = path.metadata() {
-            file.set_permissions(earlier.permissions())?;
-        }
-        file.sync_all()?;
-        std::fs::rename(&draft, &path)
-    };
-    replace().inspect_err(|_| drop(std::fs::remove_file(&draft)))
-}
-
 /// `path` is only for messages.
 pub fn parse(path: &Path, text: &str) -> Result<Project, FileError> {
     let mut files: Vec<File> = yaml::parse(path, text)?;

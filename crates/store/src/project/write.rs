@@ -138,8 +138,12 @@ fn patches(
     let indent = indent_of(outline.lines[first.start]);
     let changed = items.iter().zip(slots).filter(|(_, slot)| rewrite_all || slot.is_changed);
     let replaced = changed.map(|(lines, slot)| {
-        let new = slot.text.iter().flat_map(|text| outline.with_comments_of(lines.clone(), text));
-        (lines.clone(), new.map(|line| format!("{indent}{line}")).collect())
+        let new = match &slot.text {
+            Some(text) => outline.with_comments_of(lines.clone(), text),
+            // What people wrote stays, although its entry goes.
+            None => outline.comments_in(lines.clone()).map(str::to_owned).collect(),
+        };
+        (lines.clone(), new.iter().map(|line| format!("{indent}{line}")).collect())
     });
     let added = fresh(slots.get(items.len()..).unwrap_or_default(), indent);
     replaced.chain([(section.end..section.end, added)]).collect()

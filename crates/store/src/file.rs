@@ -1,0 +1,31 @@
+//! Replacing a file so that a full disk or a crash leaves the old one whole.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// What is no plain file, such as a link or a terminal, is written to as it is.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let earlier = path.symlink_metadata().ok();
+    match &earlier {
+        Some(it) if !it.is_file() => return std::fs::write(path, bytes),
+        Some(it) if it.permissions().readonly() => {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        _ => {}
+    }
+    let draft = path.with_file_name(format!(".offramp.{}", std::process::id()));
+    let mut file = File::create_new(&draft)?;
+    let replace = || {
+        if let Some(earlier) = earlier {
+            file.set_permissions(earlier.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        std::fs::rename(&draft, path)
+    };
+    {
+        replace
+    }
+    ().inspect_err(|_| drop(std::fs::remove_file(&draft)))
+}
