@@ -16,16 +16,9 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let draft = path.with_file_name(format!(".offramp.{}", std::process::id()));
     let mut file = File::create_new(&draft)?;
-    let replace = || {
-        if let Some(earlier) = earlier {
-            file.set_permissions(earlier.permissions())?;
-        }
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        std::fs::rename(&draft, path)
-    };
-    {
-        replace
-    }
-    ().inspect_err(|_| drop(std::fs::remove_file(&draft)))
+    let permissions = earlier.map_or(Ok(()), |it| file.set_permissions(it.permissions()));
+    let written = permissions.and_then(|()| file.write_all(bytes)).and_then(|()| file.sync_all());
+    written
+        .and_then(|()| std::fs::rename(&draft, path))
+        .inspect_err(|_| drop(std::fs::remove_file(&draft)))
 }

@@ -59,7 +59,8 @@ fn a_statement(Statement { about, claim, why, .. }: &Statement) -> String {
 
 /// As in "Sampling in draft and polish, and Roots in browse".
 pub(crate) fn covered(anchors: &[Anchor]) -> String {
-    let (names, traits): (Vec<_>, Vec<_>) = anchors.iter().partition(|it| it.is_only_a_name());
+    let (names, mut traits): (Vec<_>, Vec<_>) = anchors.iter().partition(|it| it.is_only_a_name());
+    traits.sort_by_key(|it| (it.writes.is_empty(), it.findings.is_empty()));
     let told = distinct(traits.into_iter().map(describe::an_anchor));
     let parts = || told.iter().filter_map(|it| it.split_once(" in "));
     let topics = distinct(parts().map(|(what, _)| what)).into_iter().map(|what| {

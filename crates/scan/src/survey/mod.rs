@@ -64,7 +64,7 @@ impl Survey {
         let unreadable = |source| ScanError::Unreadable { path: root.into(), source };
         let libraries = Libraries::new(settings).map_err(ScanError::Settings)?;
         let root = &root.canonicalize().map_err(unreadable)?;
-        let walk::Tree { mut paths, mut skipped } = walk::tree(root).map_err(unreadable)?;
+        let walk::Tree { mut paths, mut skipped, .. } = walk::tree(root).map_err(unreadable)?;
         let files_seen = paths.len() as u32;
         let excluded = exclusions::apply(&settings.exclude, &mut paths);
         skipped.extend(excluded.map_err(|error| ScanError::Settings(error.to_string()))?);
