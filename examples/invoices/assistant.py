@@ -47,7 +47,7 @@ async def investigate(ctx: Context, question: str) -> str:
         blocks = reply.content_as_list
         if reply.stopReason != "toolUse":
             return " ".join(b.text for b in blocks if isinstance(b, TextContent))
-        results = []
+        results: list[Any] = []
         for block in blocks:
             if isinstance(block, ToolUseContent):
                 output = TextContent(type="text", text=run_tool(block.name, block.input))
