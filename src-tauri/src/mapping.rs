@@ -1,10 +1,12 @@
-//! The map's and the meeting's calls. `ui/src/map/backend.ts` is their other side.
+//! The map's and the meeting's calls.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use offramp_app::mapping::view::{
-    Agenda, MapHit, MapQuery, MapView, MeetingRecord, Minutes, Slide, TakeAway, TakeAwayFile,
+    Agenda, MapHit, MapQuery, MapView, MeetingRecord, Minutes, Sitting, Slide, TakeAway,
+    TakeAwayFile,
 };
 use offramp_app::{Result, Snapshot};
 use tauri::Window;
@@ -30,13 +32,13 @@ pub async fn search_map(session: Shared<'_>, text: String) -> Reply<Vec<MapHit>>
 }
 
 #[tauri::command]
-pub async fn meeting_agenda(session: Shared<'_>, ids: Vec<String>) -> Reply<Agenda> {
-    look(session, move |snapshot| snapshot.meeting_agenda(&ids)).await
+pub async fn meeting_agenda(session: Shared<'_>, sitting: Sitting) -> Reply<Agenda> {
+    look(session, move |snapshot| snapshot.meeting_agenda(&sitting)).await
 }
 
 #[tauri::command]
-pub async fn slide(session: Shared<'_>, id: String) -> Reply<Slide> {
-    look(session, move |snapshot| snapshot.slide(&id)).await
+pub async fn slide(session: Shared<'_>, id: String, since: Timestamp) -> Reply<Slide> {
+    look(session, move |snapshot| snapshot.slide(&id, since)).await
 }
 
 #[tauri::command]
@@ -45,8 +47,8 @@ pub async fn record_decision(session: Shared<'_>, record: MeetingRecord) -> Repl
 }
 
 #[tauri::command]
-pub async fn minutes(session: Shared<'_>, ids: Vec<String>) -> Reply<Minutes> {
-    look(session, move |snapshot| snapshot.minutes(&ids)).await
+pub async fn minutes(session: Shared<'_>, sitting: Sitting) -> Reply<Minutes> {
+    look(session, move |snapshot| snapshot.minutes(&sitting)).await
 }
 
 #[tauri::command]

@@ -1,98 +1,144 @@
-// Times the real window on a generated fleet. Run by scripts/bench-window.
+// Times the real window on a generated fleet, and prints the medians as JSON. Run by scripts/bench.
 
+import { mkdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { Key } from "selenium-webdriver";
 import { Desktop } from "./desktop.js";
-import { writeFleet } from "./fleet.js";
+import { toolsInAServer, writeFleet } from "./fleet.js";
+import { openPlan, stopScan, tickTask, tour } from "./tour.js";
 
-const targets = { launch: 2000, click: 100 };
 const { values: options } = parseArgs({
   options: {
+    programs: { type: "string", default: "target/release" },
     servers: { type: "string", default: "500" },
-    runs: { type: "string", default: "5" },
-    profile: { type: "string", default: "release" },
+    runs: { type: "string", default: "3" },
   },
 });
 const [servers, runs] = [Number(options.servers), Number(options.runs)];
+const plans = 40;
+/** More than any machine reads in the time of the tours. */
+const serversToScan = 1_000_000;
+/** A person does not click again within the next few frames. */
+const pause = 150;
 
-/** What is clicked, by selector and words, and what is there once the answer is whole. */
-const tour = [
-  ["open a decision", ".rows button", "", "mark"],
-  ["next decision", "[aria-label='Next decision']", "", "mark"],
-  ["its review", "[role=tab]", "Controls", ".controls"],
-  ["its options", "[role=tab]", "Options", ".today-after svg"],
-  ["back to the list", "button", "All decisions", ".rows li"],
-  ["filter by a figure", ".figures button", "", ".figures [aria-pressed=true]"],
-  ["clear the filter", ".figures button", "", ".figures:not(:has([aria-pressed=true]))"],
-  ["tick every row", ".list-head input", "", ".list-head output"],
-  ["order of work", "[role=tab]", "Order of work", ".work li"],
-  ["the list", "[role=tab]", "List", ".rows li"],
-  ["Map", "nav button", "Map", ".picture svg"],
-  ["Plans", "nav button", "Plans", ".plan-rows li"],
-  ["the timeline", "[role=tab]", "Timeline", ".pin"],
-  ["the table", "[role=tab]", "Table", ".plan-rows li"],
-  ["open a plan", ".plan-rows button", "", ".checklist li"],
-  ["tick a task", ".checklist input", "", ".toast"],
-  ["Sources", "nav button", "Sources", ".source"],
-  ["dismiss", ".toast [aria-label=Dismiss]", "", ".toast-place:empty"],
-  ["Decisions", "nav button", "Decisions", ".rows li"],
-];
+// Runs in the page, whose every call to Rust is a fetch. A scan's own calls are not waited for.
+function countCalls() {
+  const { fetch } = window;
+  window.openCalls = 0;
+  window.fetch = (address, ...rest) => {
+    if (/\/(add|refresh|scan_progress)$/.test(address)) return fetch(address, ...rest);
+    window.openCalls++;
+    return fetch(address, ...rest).finally(() => window.openCalls--);
+  };
+}
 
-// Runs in the page. Each time ends when the frame has been painted.
-async function timeClick(selector, words, awaited) {
+// Runs in the page. An action is answered when the next frame has been painted, and whole when its
+// result is on the screen and nothing more is being asked.
+async function perform({ selector, words, value, key, shows }) {
   // oxlint-disable-next-line unicorn/consistent-function-scoping -- the page gets only this function
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const target = [...document.querySelectorAll(selector)].find((it) =>
-    it.textContent.includes(words),
-  );
-  const isScanning = document.querySelector("progress") !== null;
+  const scope = document.querySelector("dialog[open]") ?? document;
+  const target = key
+    ? document.body
+    : [...scope.querySelectorAll(selector)].find((it) =>
+        `${it.ariaLabel} ${it.textContent}`.includes(words),
+      );
   const start = performance.now();
-  target.click();
+  if (key) {
+    target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  } else if (value === undefined) {
+    target.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
+    target.click();
+  } else {
+    // React hides an assignment to `value` from its own listeners.
+    Reflect.set(Object.getPrototypeOf(target), "value", value, target);
+    target.dispatchEvent(new Event("change", { bubbles: true }));
+  }
   await painted();
   const answered = performance.now() - start;
-  while (!document.querySelector(awaited)) await painted();
-  return { answered, whole: performance.now() - start, isScanning };
+  while (window.openCalls > 0 || !document.querySelector(shows)) await painted();
+  return { answered, whole: performance.now() - start };
+}
+
+async function time(page, step) {
+  const times = await page.driver.executeScript(perform, step).catch((cause) => {
+    throw new Error(`“${step.name}” got no answer.`, { cause });
+  });
+  await page.driver.sleep(pause);
+  return times;
+}
+
+async function takeTour(page, steps) {
+  const times = [];
+  for (const step of steps) times.push(await time(page, step));
+  return times;
 }
 
 const median = (numbers) => numbers.toSorted((one, other) => one - other)[numbers.length >> 1];
 
-async function takeTour(page, times) {
-  for (const [name, ...step] of tour) {
-    const time = await page.driver.executeScript(timeClick, ...step).catch((cause) => {
-      throw new Error(`The click on “${name}” got no answer.`, { cause });
-    });
-    times.push({ name, ...time });
-    // A person does not click again within the next few frames.
-    await page.driver.sleep(250);
-  }
+function action(name, duringScan, times) {
+  const of = (field) => Math.round(median(times.map((it) => it[field])));
+  return { name, during_scan: duringScan, answered_ms: of("answered"), whole_ms: of("whole") };
 }
 
-/** Prints each click's medians, and returns the slowest answer among them. */
-function report(title, times) {
-  const rows = tour.flatMap(([name]) => {
-    const own = times.filter((it) => it.name === name);
-    const middle = (field) => Math.round(median(own.map((it) => it[field])));
-    const row = { "answered, ms": middle("answered"), "whole, ms": middle("whole") };
-    return own.length > 0 ? [[name, { ...row, clicks: own.length }]] : [];
-  });
-  console.log(title);
-  console.table(Object.fromEntries(rows));
-  return Math.max(...rows.map(([, row]) => row["answered, ms"]));
+function medians(steps, duringScan, tours) {
+  const timesOf = (index) => tours.map((times) => times[index]);
+  return steps.map(({ name }, index) => action(name, duringScan, timesOf(index)));
 }
 
-const desktop = await Desktop.start(options.profile);
-try {
-  await desktop.command("add", ...writeFleet(join(desktop.home, "fleet"), servers));
+async function fillWorkspace(desktop, fleet) {
+  const folders = writeFleet(fleet, servers);
+  await desktop.command("add", ...folders);
   const uses = JSON.parse(await desktop.command("list", "uses", "--format", "json"));
-  for (let team = 0; team < 40; team++) {
-    const ids = uses.filter((_, index) => index % 80 === team).map((use) => use.id);
+  for (let team = 0; team < plans; team++) {
+    const ids = uses.filter((_, index) => index % (2 * plans) === team).map((use) => use.id);
     const date = `2027-${String((team % 12) + 1).padStart(2, "0")}-15`;
     const fields = ["--owner", `team-${team}`, "--remove-by", date, "--replacement", "host_owned"];
     await desktop.command("plan", "set", ...ids, ...fields);
   }
-  console.log(`${servers} servers, ${servers * 20} tools, ${uses.length} uses and 40 plans.`);
+  return folders;
+}
 
-  const [launches, idle, scanning] = [[], [], []];
+/** Reads the whole fleet as one repository, over and over, and stops before anything is stored. */
+async function duringLongScan(desktop, page, fleet) {
+  const links = join(desktop.home, "links");
+  mkdirSync(links);
+  for (let link = 0; link < serversToScan / servers; link++) {
+    symlinkSync(fleet, join(links, String(link)));
+  }
+  await page.add(links, "Many repositories");
+  await page.click("Close");
+  const steps = tour.filter((step) => !step.needsRest);
+  const tours = [];
+  for (let run = 0; run < runs; run++) tours.push(await takeTour(page, steps));
+  const stop = action(stopScan.name, true, [await time(page, stopScan)]);
+  return [...medians(steps, true, tours), stop];
+}
+
+/** Saves change after change while every source is read again and stored, and keeps the slowest. */
+async function whileScanIsStored(page, folders) {
+  await page.go("Plans");
+  await page.find(openPlan.selector);
+  await time(page, openPlan);
+  const slowest = [];
+  for (let run = 0; run < runs; run++) {
+    for (const folder of folders) utimesSync(join(folder, "server.py"), run, run);
+    await page.press(Key.CONTROL, "r");
+    const times = [];
+    do times.push(await time(page, tickTask));
+    while ((await page.all("progress")).length > 0);
+    const worst = (field) => Math.max(...times.map((it) => it[field]));
+    slowest.push({ answered: worst("answered"), whole: worst("whole") });
+  }
+  return action("slowest save, up to the end of a scan", true, slowest);
+}
+
+const desktop = await Desktop.start(options.programs);
+try {
+  const fleet = join(desktop.home, "fleet");
+  const folders = await fillWorkspace(desktop, fleet);
+  const [launches, tours] = [[], []];
   let page;
   for (let run = 0; run < runs; run++) {
     await desktop.quit();
@@ -100,21 +146,21 @@ try {
     page = await desktop.launch();
     await page.find(".rows li");
     launches.push(performance.now() - start);
-    await takeTour(page, idle);
+    await page.driver.executeScript(countCalls);
+    tours.push(await takeTour(page, tour));
   }
-
-  const arrivals = join(desktop.home, "arrivals");
-  writeFleet(arrivals, servers * 4, "annex");
-  await page.add(arrivals, "Many repositories");
-  await page.click("Close");
-  await takeTour(page, scanning);
-
-  const launch = Math.round(median(launches));
-  console.log(`From launch to the first row, with WebDriver's handshake: ${launch} ms.`);
-  const during = scanning.filter((it) => it.isScanning);
-  const click = Math.max(report("At rest", idle), report("During a scan", during));
-  console.log(`Targets: ${targets.launch} ms to launch, ${targets.click} ms to answer a click.`);
-  process.exitCode = Number(launch > targets.launch || click > targets.click || !during.length);
+  const result = {
+    servers,
+    tools: servers * toolsInAServer,
+    launch_ms: Math.round(median(launches)),
+    peak_mb: await desktop.peakMegabytes(),
+    actions: [
+      ...medians(tour, false, tours),
+      ...(await duringLongScan(desktop, page, fleet)),
+      await whileScanIsStored(page, folders),
+    ],
+  };
+  console.log(JSON.stringify(result));
 } finally {
   await desktop.stop();
 }

@@ -30,9 +30,9 @@ export class Desktop {
   #address;
   #page;
 
-  static async start(profile = "debug") {
+  static async start(programs = join(process.env.CARGO_TARGET_DIR ?? "target", "debug")) {
     const desktop = new Desktop();
-    desktop.#binaries = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", profile);
+    desktop.#binaries = resolve(root, programs);
     try {
       await desktop.#startServers();
     } catch (error) {
@@ -147,10 +147,51 @@ export class Desktop {
     await this.#page.driver.wait(() => this.#isGone(window), patience);
   }
 
+  async #processId() {
+    return Number(await this.#xdotool("getwindowpid", await this.#window("Offramp")));
+  }
+
   /** Ends the window's process with no chance to tidy up. */
   async kill() {
-    const id = await this.#xdotool("getwindowpid", await this.#window("Offramp"));
-    process.kill(Number(id), "SIGKILL");
+    process.kill(await this.#processId(), "SIGKILL");
+  }
+
+  /** The sum of the most memory that the window and each of WebKit's helpers have held. */
+  async peakMegabytes() {
+    const own = await this.#processId();
+    const helpers = readFileSync(`/proc/${own}/task/${own}/children`, "utf8").match(/\d+/g);
+    const peaks = [own, ...helpers].map(
+      (id) => readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1],
+    );
+    return Math.round(peaks.reduce((sum, kilobytes) => sum + Number(kilobytes), 0) / 1024);
+  }
+
+  /** Only a window manager can make a window full screen. It takes over the windows that exist. */
+  async startWindowManager() {
+    this.#spawn("openbox", []).stdout.resume();
+    const isRunning = () => this.#xdotool("get_desktop").catch(() => false);
+    await this.#page.driver.wait(isRunning, patience);
+  }
+
+  /** Drags a path from another program's window, and lets go of it once `isOver` holds. */
+  async drop(path, isOver) {
+    const program = join(this.home, "drag-source");
+    const flags = await run("pkg-config", ["--cflags", "--libs", "gtk+-3.0"]);
+    const source = this.fixture("drag-source.c");
+    await run("cc", [source, "-o", program, ...flags.stdout.trim().split(" ")]);
+    this.#spawn(program, [path]).stdout.resume();
+    const from = await this.#window("Drag source");
+    await this.#xdotool("windowmove", "--sync", from, 1700, 0);
+    await this.#xdotool("mousemove", "--window", from, 20, 20, "mousedown", 1);
+    const to = await this.#window("Offramp");
+    let steps = 0;
+    // GTK begins a drag on one motion, and looks for a target on a later one.
+    const move = async () => {
+      await this.#xdotool("mousemove", "--window", to, 300 + (steps++ % 100), 300);
+      return isOver();
+    };
+    await this.#page.driver.wait(move, patience, "the drag does not arrive", 100);
+    await this.#xdotool("mouseup", 1);
   }
 
   async resize(width, height) {

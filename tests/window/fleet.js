@@ -33,14 +33,16 @@ def look_up_${number}(key: str):
     return db.execute("SELECT * FROM orders WHERE id = ?", (key,)).fetchone()
 `;
 
-/** Each server has twenty tools. Four use sampling, and in every fifth server one has a gap. */
-export function writeFleet(folder, servers, prefix = "depot") {
+export const toolsInAServer = 20;
+
+/** Four tools of each server use sampling, and in every fifth server one has a gap. */
+export function writeFleet(folder, servers) {
   return Array.from({ length: servers }, (_, server) => {
-    const name = `${prefix}-${server}`;
+    const name = `depot-${server}`;
     const path = join(folder, name);
-    const tools = Array.from({ length: 20 }, (_tool, number) => {
+    const tools = Array.from({ length: toolsInAServer }, (_tool, number) => {
       if (number === 0 && server % 5 === 0) return gap(server);
-      return (number < 4 ? sampling : plain)(server * 20 + number);
+      return (number < 4 ? sampling : plain)(server * toolsInAServer + number);
     });
     mkdirSync(path, { recursive: true });
     writeFileSync(join(path, "server.py"), head(name) + tools.join("\n"));

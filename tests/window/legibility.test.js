@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
 import { Key } from "selenium-webdriver";
 import { desktopFor } from "./desktop.js";
+import { writeFleet } from "./fleet.js";
 
 // Runs in the page.
 async function audit() {
@@ -59,7 +61,8 @@ for (const [theme, width, height] of [
     await checkDialog("inventory", ".declared-call");
     await page.click("workspace.db");
     await checkDialog("workspace", ".workspaces");
-    desktop.fixture("odd-names");
+    const planFile = join(desktop.fixture("odd-names"), "offramp.yaml");
+    writeFleet(desktop.home, 1);
     desktop.fixture("kennel");
     await page.add("~", "Many repositories");
     await page.gone("dialog");
@@ -67,7 +70,12 @@ for (const [theme, width, height] of [
 
     await page.openDecision("check_stay");
     await check("gap", "mark");
-    await checkTabs(["Findings", ".rule"], ["Controls", ".controls"], ["Options", ".shifts"]);
+    await checkTabs(
+      ["Findings", ".rule"],
+      ["Five questions", ".questions"],
+      ["Controls", ".controls"],
+      ["Options", ".shifts"],
+    );
     await page.tab("Statements");
     await page.click("Correct", ".corrections button");
     await page.click("It can destroy data");
@@ -100,6 +108,10 @@ for (const [theme, width, height] of [
     await page.go("Plans");
     await check("plans", ".plan-rows li");
     await checkTabs(["Timeline", ".pin"], ["What changed", ".changes"], ["History", ".event"]);
+    await page.tab("Statements");
+    await check("all-statements", ".statement");
+    await page.press("?");
+    await checkDialog("keys", ".key-help");
     await page.go("Map");
     await check("map", ".step");
     await page.click("All servers");
@@ -107,11 +119,29 @@ for (const [theme, width, height] of [
     await check("fleet", ".step");
     await page.go("Sources");
     await check("sources", ".source");
+    await page.click("Remove kennel");
+    await checkDialog("remove", ".destructive");
+    await page.press("/", "odd-names");
+    await page.click("Write the file…");
+    await check("plan-file", ".preview pre");
+    await page.submit("Write the file");
+    await desktop.command("plan", "set", "plan-1", "--owner", "workspace-team");
+    writeFileSync(planFile, readFileSync(planFile, "utf8").replace("経理部", "総務部"));
+    await page.click("Refresh all");
+    await page.click("Choose…");
+    await checkDialog("conflict", ".conflict");
     await page.go("Decisions");
     await page.click("Meeting");
     await check("agenda", ".agenda-item");
     await page.press(Key.ARROW_RIGHT);
     await check("slide", ".meeting .lanes");
+    await page.click("Leave the meeting");
+    await page.find(".rows li");
+    await page.press("/", "summarise");
+    await page.click("Meeting");
+    await page.click("Start with");
+    await page.click("similar");
+    await checkDialog("similar", ".alike-dialog");
     await page.press("m");
     await check("minutes", ".meeting:not(:has(.lanes))");
     assert.deepEqual(faults, []);

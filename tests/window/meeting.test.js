@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { desktopFor } from "./desktop.js";
+import { writeFleet } from "./fleet.js";
 
 async function startMeeting(t) {
   const desktop = await desktopFor(t);
@@ -39,7 +40,7 @@ test("a whole meeting, from the agenda to minutes and tickets, by keyboard alone
   await page.find("[name=invalid_date]:focus");
   assert.deepEqual(await plans(), []);
   await type(page, Key.BACK_SPACE, Key.BACK_SPACE, "28", Key.ENTER);
-  await page.find(".slide-state", "Decided today: Server-owned · kennel-team · by 2099-02-28");
+  await page.find(".slide-state", "Decided: Server-owned · kennel-team · by 2099-02-28");
 
   await page.press(Key.ARROW_RIGHT);
   await page.find("output", "2 of 2");
@@ -48,7 +49,7 @@ test("a whole meeting, from the agenda to minutes and tickets, by keyboard alone
   await page.find(".slide-state", "Left open");
 
   await page.press(Key.ARROW_RIGHT);
-  await page.focusOn("1 decided today and 1 left open.");
+  await page.focusOn("1 decided and 1 left open.");
   const file = join(desktop.home, "minutes.md");
   await page.press("s");
   await desktop.answerDialog("Save", file);
@@ -82,4 +83,53 @@ test("what was typed outlasts a turn of the slide, and is not dropped unasked", 
   await page.click("check_stay", ".minute");
   assert.equal(await (await page.field("Owner")).getProperty("value"), "kennel-team");
   assert.deepEqual(await plans(), []);
+});
+
+test("a meeting fills the screen, and gives the window its size back", async (t) => {
+  const desktop = await desktopFor(t);
+  const page = await desktop.launch(desktop.fixture("kennel"));
+  await desktop.startWindowManager();
+  await page.click("Meeting");
+  await desktop.hasSize(1920, 1080);
+  await page.press(Key.ESCAPE);
+  await desktop.hasSize(1280, 720);
+});
+
+test("a second meeting has minutes of its own, unless it takes the first up", async (t) => {
+  const { page } = await startMeeting(t);
+  await page.press(Key.ARROW_RIGHT);
+  await page.focusOn("check_stay");
+  await type(page, Key.ENTER, "kennel-team", Key.ENTER);
+  await page.find(".slide-state", "Decided:");
+  await page.press(Key.ESCAPE);
+
+  await page.click("Meeting");
+  await page.click("check_stay", ".agenda-item");
+  await page.press("m");
+  await page.focusOn("2 not decided and 1 decided earlier.");
+  await page.press("a");
+  await page.click("Take up the meeting of");
+  await page.press("m");
+  await page.focusOn("1 decided and 2 not decided.");
+});
+
+test("one slide decides the similar rows that the room leaves ticked", async (t) => {
+  const desktop = await desktopFor(t);
+  await desktop.command("add", writeFleet(desktop.home, 2)[1]);
+  const page = await desktop.launch();
+  await page.click("Meeting");
+  await page.click("Start with 4 decisions");
+  await page.click("3 similar");
+  await page.click("summarise_23", "dialog label");
+  await page.click("Include 2 rows");
+  await page.fill("Owner", "depot-team");
+  await page.click("Record for 3");
+  await page.find(".slide-state", "Decided:");
+  await page.press("m");
+  await page.focusOn("3 decided and 1 not decided.");
+  const plans = JSON.parse(await desktop.command("list", "plans", "--format", "json"));
+  assert.deepEqual(
+    plans.map((plan) => plan.covers.length),
+    [3],
+  );
 });

@@ -56,6 +56,14 @@ test("a log is added by dialog, and its content stays out of the window", async 
   assert.doesNotMatch(await page.text("body"), /Biscuit|Friday/);
 });
 
+test("a folder that is dropped on the window is added", async (t) => {
+  const desktop = await desktopFor(t);
+  const page = await desktop.launch();
+  await desktop.drop(desktop.fixture("kennel"), async () => (await page.all(".drop-zone")).length);
+  await page.find(".rows li", "check_stay");
+  await page.gone(".drop-zone");
+});
+
 test("the window answers during a scan, and stopping it stores nothing", async (t) => {
   const desktop = await desktopFor(t);
   // Reading a pipe lasts until the test closes it.

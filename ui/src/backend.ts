@@ -19,7 +19,7 @@ function isAppError(reason: unknown): reason is view.AppError {
   return typeof reason === "object" && reason !== null && "next_step" in reason;
 }
 
-export async function call<T>(command: string, parameters?: Record<string, unknown>): Promise<T> {
+async function call<T>(command: string, parameters?: Record<string, unknown>): Promise<T> {
   try {
     return await invoke<T>(command, parameters);
   } catch (reason) {
@@ -49,6 +49,17 @@ export const backend = {
     call<view.Done>("settle", { plan, covered, now }),
   timeline: () => call<view.Timeline>("timeline"),
   trend: () => call<view.Counts[]>("trend"),
+
+  map: (query: view.MapQuery) => call<view.MapView>("map", { query }),
+  searchMap: (text: string) => call<view.MapHit[]>("search_map", { text }),
+  agenda: (sitting: view.Sitting) => call<view.Agenda>("meeting_agenda", { sitting }),
+  slide: (id: string, since: string) => call<view.Slide>("slide", { id, since }),
+  record: (record: view.MeetingRecord) => call<null>("record_decision", { record }),
+  minutes: (sitting: view.Sitting) => call<view.Minutes>("minutes", { sitting }),
+  takeAway: (what: view.TakeAway) => call<view.TakeAwayFile>("take_away", { what }),
+  /** Returns where it went, or nothing when the user closed the dialog. */
+  saveTakeAway: (what: view.TakeAway, png?: number[]) =>
+    call<string | null>("save_take_away", { what, png }),
 
   history: (plan: string | null) => call<view.EventView[]>("history", { plan }),
   undo: (event: number) => call<string>("undo", { event }),

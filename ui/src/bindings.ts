@@ -1,6 +1,6 @@
 // Generated from the Rust types by: UPDATE_BINDINGS=1 cargo test --workspace --test bindings
 
-export type Agenda = { today: string, headline: string, 
+export type Agenda = { when: string, headline: string, 
 /**
  * In the order of work.
  */
@@ -8,13 +8,17 @@ items: Array<AgendaItem>, };
 
 export type AgendaItem = { id: string, name: string, server: string, sentence: string, verdict: Badge, 
 /**
- * Such as "Decided today" or "Not decided".
+ * Such as "Decided earlier" or "Not decided".
  */
 state: Badge, 
 /**
  * The replacement, owner and date in a few words.
  */
 decision: string | null, open_questions: string | null, 
+/**
+ * In the minutes, names the rows that were decided with it.
+ */
+also_for: string | null, 
 /**
  * In the minutes, says so when the decision leaves a gap open.
  */
@@ -23,6 +27,8 @@ caution: string | null,
  * It is among the first that still need the room.
  */
 is_proposed: boolean, };
+
+export type AlikeRow = { id: string, sentence: string, };
 
 /**
  * Ordered so that `max` joins answers: one yes settles it, and an unknown is never a no.
@@ -442,11 +448,15 @@ focus: string | null, };
 /**
  * What the room settled, as it was typed.
  */
-export type MeetingRecord = { id: string, replacement: Replacement, owner: string, remove_by: string, open_questions: string, };
+export type MeetingRecord = { id: string, 
+/**
+ * The other rows that come under the same plan.
+ */
+also: Array<string>, replacement: Replacement, owner: string, remove_by: string, open_questions: string, };
 
 export type Message = { direction: Direction, text: string, tone: Tone, };
 
-export type Minutes = { today: string, summary: string, items: Array<AgendaItem>, 
+export type Minutes = { when: string, summary: string, items: Array<AgendaItem>, 
 /**
  * The keys of the plans that are ready to become tickets.
  */
@@ -734,7 +744,7 @@ export type Seen = {
 /**
  * Such as "ran in 3 calls".
  */
-label: string, count: number, 
+label: string, count: bigint, 
 /**
  * One record that shows it.
  */
@@ -768,6 +778,15 @@ export type Severity = "low" | "medium" | "high" | "critical";
 export type ShiftView = { rule: string, is_gap: boolean, severity_badge: Badge, sentence: string, };
 
 /**
+ * One meeting, or with no start the whole day.
+ */
+export type Sitting = { 
+/**
+ * None means every decision.
+ */
+ids: Array<string>, since: string | null, };
+
+/**
  * One decision in front of the room.
  */
 export type Slide = { item: AgendaItem, 
@@ -775,6 +794,10 @@ export type Slide = { item: AgendaItem,
  * One finding of each rule that its sentence does not tell of, worst first.
  */
 findings: Array<Notice>, choices: Array<SlideChoice>, 
+/**
+ * Its server's other rows with the same verdict and rules, and no other plan.
+ */
+alike: Array<AlikeRow>, 
 /**
  * What is on record. With nothing, it is blank and has the recommended replacement.
  */
@@ -856,9 +879,9 @@ export type Step = { kind: StepKind, label: string, evidence: Evidence, seen: Se
 export type StepKind = "origin" | "call" | "generation" | "nested_tool" | "executor";
 
 /**
- * A file for people who do not have the app. No ids means every decision.
+ * A file for people who do not have the app.
  */
-export type TakeAway = { "of": "map", query: MapQuery, theme: Theme, } | { "of": "minutes", ids: Array<string>, } | { "of": "report", ids: Array<string>, };
+export type TakeAway = { "of": "map", query: MapQuery, theme: Theme, } | { "of": "minutes", sitting: Sitting, } | { "of": "report", sitting: Sitting, };
 
 export type TakeAwayFile = { text: string, file_name: string, };
 

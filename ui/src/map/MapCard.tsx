@@ -3,11 +3,11 @@ import "./map.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Braces, Download, Minus, Plus } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import { backend } from "../backend";
 import type { MapPart, MapQuery, MapScope, MapView } from "../bindings";
 import { useCommands } from "../parts/commands";
 import { Loaded } from "../parts/States";
 import { useAction } from "../parts/Toast";
-import { mapping } from "./backend";
 import { Canvas } from "./Canvas";
 import { Legend } from "./Drawing";
 import { StepPanel } from "./StepPanel";
@@ -17,7 +17,7 @@ import { useViewport, type Viewport } from "./useViewport";
 const zoomStep = 1.25;
 
 export function mapQuery(query: MapQuery) {
-  return { queryKey: ["map", query], queryFn: () => mapping.map(query) };
+  return { queryKey: ["map", query], queryFn: () => backend.map(query) };
 }
 
 export const plain = (scope: MapScope): MapQuery => ({ scope, helpers: false, unfolded: [] });

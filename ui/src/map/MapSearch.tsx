@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useId, useRef, useState } from "react";
+import { backend } from "../backend";
 import type { MapHit, MapScope } from "../bindings";
 import { useCommands } from "../parts/commands";
 import { queries } from "../queries";
-import { mapping } from "./backend";
 
 const label = "Search the map";
 
@@ -13,7 +13,7 @@ export function MapSearch({ onScope }: { onScope: (scope: MapScope) => void }) {
   const field = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const [active, setActive] = useState(0);
-  const search = { queryKey: ["map-search", text], queryFn: () => mapping.search(text) };
+  const search = { queryKey: ["map-search", text], queryFn: () => backend.searchMap(text) };
   const isOpen = text.trim() !== "";
   const answer = useQuery({ ...search, enabled: isOpen, placeholderData: keepPreviousData });
   const hits = (isOpen && answer.data) || [];

@@ -1,15 +1,14 @@
 // Files for people who do not have the app. Each function returns a sentence to announce.
 
-import { Failure } from "../backend";
-import type { MapQuery, TakeAway } from "../bindings";
-import { mapping } from "./backend";
+import { backend, Failure } from "../backend";
+import type { MapQuery, Sitting, TakeAway } from "../bindings";
 
 const sharpness = 2;
 // The least of the webviews' limits on a canvas.
 const longestSide = 16_384;
 
 async function save(what: TakeAway, png?: number[]) {
-  const path = await mapping.save(what, png);
+  const path = await backend.saveTakeAway(what, png);
   return path && `Saved ${path}.`;
 }
 
@@ -62,9 +61,11 @@ export const saveSvg = (query: MapQuery) => save(mapAsShown(query));
 
 export async function savePng(query: MapQuery) {
   const what = mapAsShown(query);
-  return save(what, await rasterise((await mapping.takeAway(what)).text));
+  return save(what, await rasterise((await backend.takeAway(what)).text));
 }
 
-export const saveReport = (ids: string[] = []) => save({ of: "report", ids });
+const everything: Sitting = { ids: [], since: null };
 
-export const saveMinutes = (ids: string[]) => save({ of: "minutes", ids });
+export const saveReport = (sitting = everything) => save({ of: "report", sitting });
+
+export const saveMinutes = (sitting: Sitting) => save({ of: "minutes", sitting });

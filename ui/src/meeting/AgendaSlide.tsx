@@ -1,47 +1,59 @@
-import { ArrowRight, CalendarCheck } from "lucide-react";
+import { ArrowRight, CalendarCheck, History } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Agenda } from "../bindings";
 import { useCommands } from "../parts/commands";
+import { Keys } from "../parts/Keys";
 import { Empty } from "../parts/States";
 import { count, Title } from "../parts/Text";
 import { Badge } from "../parts/Tone";
 import { Hints } from "./Hints";
+import type { Held } from "./useSitting";
 
 /** More than any meeting gets through. The rest is a press away. */
 const batch = 50;
 
+const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
+
 type Props = {
   agenda: Agenda;
   chosen: Set<string>;
-  onChoose: (ids: Set<string>) => void;
+  earlier: Held | null;
+  onChoose: (ids: string[]) => void;
+  onTakeUp: (meeting: Held) => void;
   onStart: () => void;
 };
 
-export function AgendaSlide({ agenda, chosen, onChoose, onStart }: Props) {
+export function AgendaSlide({ agenda, chosen, earlier, onChoose, onTakeUp, onStart }: Props) {
   const list = useRef<HTMLOListElement>(null);
   const [most, setMost] = useState(batch);
-  const items = agenda.items.filter((item, index) => index < most || item.is_proposed);
+  const items = agenda.items.filter(
+    (item, index) => index < most || item.is_proposed || chosen.has(item.id),
+  );
 
   const step = (by: number) => () => {
     const boxes = [...(list.current?.querySelectorAll("input") ?? [])];
     const at = boxes.findIndex((box) => box === document.activeElement);
     boxes[at < 0 ? 0 : at + by]?.focus();
   };
+  const takeUp = earlier && {
+    title: `Take up the meeting of ${clock.format(new Date(earlier.since))}`,
+    keys: ["r"],
+    run: () => onTakeUp(earlier),
+  };
   useCommands([
+    takeUp,
     { title: "Next item", keys: ["ArrowDown"], keysOnly: true, run: step(1) },
     { title: "Previous item", keys: ["ArrowUp"], keysOnly: true, run: step(-1) },
   ]);
 
   function toggle(id: string) {
-    const next = new Set(chosen);
-    if (!next.delete(id)) next.add(id);
-    onChoose(next);
+    onChoose(agenda.items.map((item) => item.id).filter((it) => chosen.has(it) !== (it === id)));
   }
 
   return (
     <section className="slide">
       <header className="slide-head">
-        <p className="muted">Sampling review · {agenda.today}</p>
+        <p className="slide-marks muted">Sampling review · {agenda.when}</p>
         <Title>{agenda.headline}</Title>
       </header>
       <div className="card slide-list">
@@ -93,6 +105,13 @@ export function AgendaSlide({ agenda, chosen, onChoose, onStart }: Props) {
           Start with {count(chosen.size, "decision")}
           <ArrowRight />
         </button>
+        {takeUp && (
+          <button type="button" className="button" onClick={takeUp.run}>
+            <History />
+            {takeUp.title}
+            <Keys keys={takeUp.keys} />
+          </button>
+        )}
       </Hints>
     </section>
   );

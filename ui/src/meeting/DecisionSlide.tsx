@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, useId, useRef } from "react";
+import { backend } from "../backend";
 import type { ErrorCode, MapView, MeetingRecord, Slide } from "../bindings";
-import { mapping } from "../map/backend";
 import { Legend, Sheet } from "../map/Drawing";
 import { mapQuery, plain } from "../map/MapCard";
 import { useCommands } from "../parts/commands";
@@ -9,6 +9,7 @@ import { Field } from "../parts/Field";
 import { Loaded } from "../parts/States";
 import { Title } from "../parts/Text";
 import { Badge, Toned } from "../parts/Tone";
+import { AlikeRows } from "./AlikeRows";
 import { Hints } from "./Hints";
 
 /** What is not recorded yet. Only trying another replacement is nothing to lose. */
@@ -16,16 +17,22 @@ export type Draft = { record: MeetingRecord; isTyped: boolean };
 
 type Props = {
   id: string;
+  since: string;
   draft: Draft | undefined;
   onDraft: (draft: Draft | undefined) => void;
+  onRecorded: () => void;
 };
 
 export function DecisionSlide(props: Props) {
-  const slide = useQuery({ queryKey: ["slide", props.id], queryFn: () => mapping.slide(props.id) });
+  const { id, since } = props;
+  const slide = useQuery({
+    queryKey: ["slide", id, since],
+    queryFn: () => backend.slide(id, since),
+  });
   return <Loaded query={slide}>{(data) => <Shown {...props} slide={data} />}</Loaded>;
 }
 
-function Shown({ id, slide, draft, onDraft }: Props & { slide: Slide }) {
+function Shown({ id, slide, draft, onDraft, onRecorded }: Props & { slide: Slide }) {
   const { item, choices } = slide;
   const root = useRef<HTMLElement>(null);
   const owners = useId();
@@ -38,9 +45,10 @@ function Shown({ id, slide, draft, onDraft }: Props & { slide: Slide }) {
 
   const focus = (selector: string) => root.current?.querySelector<HTMLElement>(selector)?.focus();
   const save = useMutation({
-    mutationFn: mapping.record,
+    mutationFn: backend.record,
     onSuccess: () => {
       onDraft(undefined);
+      onRecorded();
       focus("h1");
     },
   });
@@ -49,8 +57,9 @@ function Shown({ id, slide, draft, onDraft }: Props & { slide: Slide }) {
   function edit(change: Partial<MeetingRecord>) {
     const next = { ...record, ...change };
     save.reset();
-    const differs = (field: keyof MeetingRecord) => next[field] !== slide.record[field];
-    const isTyped = differs("owner") || differs("remove_by") || differs("open_questions");
+    const differs = (field: keyof MeetingRecord) =>
+      String(next[field]) !== String(slide.record[field]);
+    const isTyped = (["also", "owner", "remove_by", "open_questions"] as const).some(differs);
     onDraft(isTyped || differs("replacement") ? { record: next, isTyped } : undefined);
   }
   const turn = (by: number) => () =>
@@ -62,7 +71,7 @@ function Shown({ id, slide, draft, onDraft }: Props & { slide: Slide }) {
   ]);
 
   function onKeyDown(event: KeyboardEvent) {
-    const isTyping = event.target instanceof HTMLInputElement;
+    const isTyping = event.target instanceof HTMLInputElement && !event.target.closest("dialog");
     if (event.nativeEvent.isComposing) return;
     if (event.key === "Escape" && isTyping) focus("h1");
     else if (event.key === "Enter" && event.target instanceof HTMLHeadingElement) focus("input");
@@ -74,7 +83,7 @@ function Shown({ id, slide, draft, onDraft }: Props & { slide: Slide }) {
     // oxlint-disable-next-line jsx-a11y/no-static-element-interactions -- it hears its controls' keys
     <section ref={root} className="slide" onKeyDown={onKeyDown}>
       <header className="slide-head">
-        <p>
+        <div className="slide-marks">
           <Badge badge={item.verdict} solid />
           <strong className="clipped">{item.server}</strong>
           <output className="slide-state clipped">
@@ -91,7 +100,10 @@ function Shown({ id, slide, draft, onDraft }: Props & { slide: Slide }) {
               <Toned tone="warning">{slide.warning}</Toned>
             </span>
           )}
-        </p>
+          {slide.alike.length > 0 && (
+            <AlikeRows rows={slide.alike} also={record.also} onChange={(also) => edit({ also })} />
+          )}
+        </div>
         <Title>{item.sentence}</Title>
       </header>
       <div className="slide-picture">
@@ -165,7 +177,9 @@ function Shown({ id, slide, draft, onDraft }: Props & { slide: Slide }) {
           value={record.open_questions}
           onChange={(open_questions) => edit({ open_questions })}
         />
-        <button className="button primary">Record</button>
+        <button className="button primary">
+          {record.also.length > 0 ? `Record for ${record.also.length + 1}` : "Record"}
+        </button>
         <datalist id={owners}>
           {slide.known_owners.map((owner) => (
             <option key={owner}>{owner}</option>

@@ -4,8 +4,6 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { backend } from "../backend";
-import type { Agenda } from "../bindings";
-import { mapping } from "../map/backend";
 import { useCommands } from "../parts/commands";
 import { Confirm } from "../parts/Confirm";
 import { Loaded } from "../parts/States";
@@ -13,40 +11,40 @@ import { count } from "../parts/Text";
 import { AgendaSlide } from "./AgendaSlide";
 import { DecisionSlide, type Draft } from "./DecisionSlide";
 import { MinutesSlide } from "./MinutesSlide";
+import { type Held, useSitting } from "./useSitting";
 
-type Props = { ids: string[]; onClose: () => void };
+type Props = { ids: string[]; workspace: string; onClose: () => void };
 
 /** Takes the whole screen: the agenda, a slide for each decision on it, then the minutes. */
-export function Meeting({ ids, onClose }: Props) {
-  // The list behind it may change as decisions are recorded, but the agenda must not.
-  const [offered] = useState(ids);
-  const agenda = useQuery({
-    queryKey: ["meeting-agenda", offered],
-    queryFn: () => mapping.agenda(offered),
-  });
+export function Meeting({ ids, workspace, onClose }: Props) {
   useEffect(() => {
     void backend.setFullScreen(true);
     return () => void backend.setFullScreen(false);
   }, []);
-  useCommands([
-    !agenda.isSuccess && { title: "Leave the meeting", keys: ["Escape"], run: onClose },
-  ]);
-
   return (
     <main className="meeting">
-      <Loaded query={agenda}>{(data) => <Slides agenda={data} onClose={onClose} />}</Loaded>
+      <Slides ids={ids} workspace={workspace} onClose={onClose} />
     </main>
   );
 }
 
-function Slides({ agenda, onClose }: { agenda: Agenda; onClose: () => void }) {
-  const [chosen, setChosen] = useState(() =>
-    agenda.items.filter((it) => it.is_proposed).map((it) => it.id),
-  );
+function Slides({ ids, workspace, onClose }: Props) {
+  const { since, earlier, hold, remember, ...sitting } = useSitting(workspace);
+  const [offered, setOffered] = useState(ids);
   // The agenda is slide 0, and the minutes follow the last decision.
   const [at, setAt] = useState(0);
   const [drafts, setDrafts] = useState<Record<string, Draft | undefined>>({});
   const [isLeaving, setIsLeaving] = useState(false);
+  const agenda = useQuery({
+    queryKey: ["meeting-agenda", offered, since],
+    queryFn: () => backend.agenda({ ids: offered, since }),
+    enabled: at === 0,
+  });
+  // What is proposed changes as decisions are recorded, so the first proposal is kept.
+  if (agenda.data && !sitting.chosen) {
+    hold({ since, chosen: agenda.data.items.filter((it) => it.is_proposed).map((it) => it.id) });
+  }
+  const chosen = sitting.chosen ?? [];
   const last = chosen.length === 0 ? 0 : chosen.length + 1;
   const id = chosen[at - 1];
   const unrecorded = chosen.filter((it) => drafts[it]?.isTyped);
@@ -74,31 +72,40 @@ function Slides({ agenda, onClose }: { agenda: Agenda; onClose: () => void }) {
     leave,
   ]);
 
-  function choose(ids: Set<string>) {
-    setChosen(agenda.items.map((item) => item.id).filter((it) => ids.has(it)));
+  function takeUp(meeting: Held) {
+    setOffered([...new Set([...ids, ...(meeting.chosen ?? [])])]);
+    hold(meeting);
   }
 
   return (
     <>
       {at === 0 && (
-        <AgendaSlide
-          agenda={agenda}
-          chosen={new Set(chosen)}
-          onChoose={choose}
-          onStart={next.run}
-        />
+        <Loaded query={agenda}>
+          {(data) => (
+            <AgendaSlide
+              agenda={data}
+              chosen={new Set(chosen)}
+              earlier={earlier}
+              onChoose={(it) => hold({ since, chosen: it })}
+              onTakeUp={takeUp}
+              onStart={next.run}
+            />
+          )}
+        </Loaded>
       )}
       {id && (
         <DecisionSlide
           key={id}
           id={id}
+          since={since}
+          onRecorded={() => remember(chosen)}
           draft={drafts[id]}
           onDraft={(draft) => setDrafts((all) => ({ ...all, [id]: draft }))}
         />
       )}
       {at > chosen.length && (
         <MinutesSlide
-          ids={chosen}
+          sitting={{ ids: chosen, since }}
           unrecorded={unrecorded}
           onOpen={(it) => setAt(chosen.indexOf(it) + 1)}
         />

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Copy, Download, FileText, Ticket } from "lucide-react";
 import { useState } from "react";
-import type { Minutes } from "../bindings";
-import { mapping } from "../map/backend";
+import { backend } from "../backend";
+import type { Minutes, Sitting } from "../bindings";
 import { saveMinutes, saveReport } from "../map/takeAway";
 import { useCommands } from "../parts/commands";
 import { Keys } from "../parts/Keys";
@@ -12,17 +12,17 @@ import { useAction } from "../parts/Toast";
 import { Badge, Toned } from "../parts/Tone";
 import { ExportDialog } from "../plans/ExportDialog";
 
-type Props = { ids: string[]; unrecorded: string[]; onOpen: (id: string) => void };
+type Props = { sitting: Sitting; unrecorded: string[]; onOpen: (id: string) => void };
 
 export function MinutesSlide(props: Props) {
   const minutes = useQuery({
-    queryKey: ["minutes", props.ids],
-    queryFn: () => mapping.minutes(props.ids),
+    queryKey: ["minutes", props.sitting],
+    queryFn: () => backend.minutes(props.sitting),
   });
   return <Loaded query={minutes}>{(data) => <Shown {...props} minutes={data} />}</Loaded>;
 }
 
-function Shown({ ids, unrecorded, onOpen, minutes }: Props & { minutes: Minutes }) {
+function Shown({ sitting, unrecorded, onOpen, minutes }: Props & { minutes: Minutes }) {
   const [showsTickets, setShowsTickets] = useState(false);
   const act = useAction();
   function copy() {
@@ -38,15 +38,25 @@ function Shown({ ids, unrecorded, onOpen, minutes }: Props & { minutes: Minutes 
       run: () => setShowsTickets(true),
     },
     { title: "Copy minutes", keys: ["c"], icon: Copy, run: copy },
-    { title: "Save minutes", keys: ["s"], icon: Download, run: () => act(() => saveMinutes(ids)) },
-    { title: "Save report", keys: ["r"], icon: FileText, run: () => act(() => saveReport(ids)) },
+    {
+      title: "Save minutes",
+      keys: ["s"],
+      icon: Download,
+      run: () => act(() => saveMinutes(sitting)),
+    },
+    {
+      title: "Save report",
+      keys: ["r"],
+      icon: FileText,
+      run: () => act(() => saveReport(sitting)),
+    },
   ].filter((action) => action !== false);
   useCommands(actions);
 
   return (
     <section className="slide">
       <header className="slide-head">
-        <p className="muted">Minutes · {minutes.today}</p>
+        <p className="slide-marks muted">Minutes · {minutes.when}</p>
         <Title>{minutes.summary}</Title>
       </header>
       <ol className="card slide-list divided" aria-label="Minutes">
@@ -59,6 +69,11 @@ function Shown({ ids, unrecorded, onOpen, minutes }: Props & { minutes: Minutes 
               </span>
               <span className="minute-words">
                 {item.decision && <span>{item.decision}</span>}
+                {item.also_for && (
+                  <span className="also-for muted small" title={item.also_for}>
+                    Also for {item.also_for}
+                  </span>
+                )}
                 {item.caution && <Toned tone="danger">{item.caution}</Toned>}
                 {item.open_questions && <Toned tone="unknown">{item.open_questions}</Toned>}
                 {unrecorded.includes(item.id) && (

@@ -116,10 +116,14 @@ export function App() {
         ],
   );
 
-  if (meeting) {
+  if (meeting && overview.data) {
     return (
       <>
-        <Meeting ids={meeting} onClose={() => setMeeting(null)} />
+        <Meeting
+          ids={meeting}
+          workspace={overview.data.workspace}
+          onClose={() => setMeeting(null)}
+        />
         <Toast />
       </>
     );

@@ -1,5 +1,6 @@
 //! The map, and the meeting that is held over it.
 
+mod entries;
 mod explain;
 mod meeting;
 mod scopes;

@@ -6,7 +6,7 @@ use offramp_export::map::{self, Detail, svg};
 use offramp_export::report::{self, Report, SourceLine, Whole};
 use offramp_review::Fact;
 
-use super::view::{TakeAway, TakeAwayFile, Theme};
+use super::view::{Sitting, TakeAway, TakeAwayFile, Theme};
 use crate::{Result, Snapshot};
 
 const SERVERS_ON_A_PAGE: usize = 12;
@@ -14,6 +14,7 @@ const MOST_WORDS_IN_A_NAME: usize = 5;
 
 impl Snapshot {
     pub fn take_away(&self, what: &TakeAway) -> Result<TakeAwayFile> {
+        let when = |sitting| self.when(sitting).replace(' ', "-").replace(':', "");
         let (text, name) = match what {
             TakeAway::Map { query, theme } => {
                 let map = self.draw(&self.find(&query.scope)?, query);
@@ -22,11 +23,11 @@ impl Snapshot {
                 let name: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
                 (svg::file(&map, *theme), format!("{}.svg", name.to_lowercase()))
             }
-            TakeAway::Minutes { ids } => {
-                (self.minutes_text(ids)?, format!("minutes-{}.md", self.today))
+            TakeAway::Minutes { sitting } => {
+                (self.minutes(sitting)?.markdown, format!("minutes-{}.md", when(sitting)))
             }
-            TakeAway::Report { ids } => {
-                (self.meeting_report(ids)?, format!("report-{}.html", self.today))
+            TakeAway::Report { sitting } => {
+                (self.report_on(sitting)?, format!("report-{}.html", when(sitting)))
             }
         };
         Ok(TakeAwayFile { text, file_name: format!("offramp-{name}") })
@@ -45,12 +46,17 @@ impl Snapshot {
     }
 
     pub fn minutes_text(&self, ids: &[String]) -> Result<String> {
-        Ok(report::minutes(self.review(), self.today, &self.entries(ids)?))
+        Ok(self.minutes(&Sitting::whole_day(ids))?.markdown)
     }
 
-    /// With `ids`, it tells nothing of other servers and sources, so that it can go to one team.
     pub fn meeting_report(&self, ids: &[String]) -> Result<String> {
-        let (review, overview, entries) = (self.review(), self.overview(false), self.entries(ids)?);
+        self.report_on(&Sitting::whole_day(ids))
+    }
+
+    /// With ids, it tells nothing of other servers and sources, so that it can go to one team.
+    fn report_on(&self, sitting: &Sitting) -> Result<String> {
+        let (review, overview, ids) = (self.review(), self.overview(false), &sitting.ids);
+        let entries = self.entries(sitting)?;
         let cited = entries.iter().flat_map(|entry| {
             [&entry.row.evidence.source, &review.graph.servers[entry.row.server].source]
         });
@@ -77,7 +83,8 @@ impl Snapshot {
                 Detail::default(),
             ),
         });
-        let report = Report { today: self.today, whole, entries, sources: sources.collect() };
+        let report =
+            Report { when: self.when(sitting), whole, entries, sources: sources.collect() };
         Ok(report::html(review, &report))
     }
 }

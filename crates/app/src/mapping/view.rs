@@ -1,5 +1,6 @@
 //! What the map and the meeting show.
 
+use jiff::Timestamp;
 use offramp_export::map::rounds::Sequence;
 use offramp_export::map::svg::Picture;
 pub use offramp_export::map::svg::Theme;
@@ -123,9 +124,18 @@ pub struct MapHit {
     pub scope: MapScope,
 }
 
+/// One meeting, or with no start the whole day.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct Sitting {
+    /// None means every decision.
+    pub ids: Vec<String>,
+    #[ts(type = "string | null")]
+    pub since: Option<Timestamp>,
+}
+
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Agenda {
-    pub today: String,
+    pub when: String,
     pub headline: String,
     /// In the order of work.
     pub items: Vec<AgendaItem>,
@@ -138,11 +148,13 @@ pub struct AgendaItem {
     pub server: String,
     pub sentence: String,
     pub verdict: Badge,
-    /// Such as "Decided today" or "Not decided".
+    /// Such as "Decided earlier" or "Not decided".
     pub state: Badge,
     /// The replacement, owner and date in a few words.
     pub decision: Option<String>,
     pub open_questions: Option<String>,
+    /// In the minutes, names the rows that were decided with it.
+    pub also_for: Option<String>,
     /// In the minutes, says so when the decision leaves a gap open.
     pub caution: Option<String>,
     /// It is among the first that still need the room.
@@ -156,6 +168,8 @@ pub struct Slide {
     /// One finding of each rule that its sentence does not tell of, worst first.
     pub findings: Vec<Notice>,
     pub choices: Vec<SlideChoice>,
+    /// Its server's other rows with the same verdict and rules, and no other plan.
+    pub alike: Vec<AlikeRow>,
     /// What is on record. With nothing, it is blank and has the recommended replacement.
     pub record: MeetingRecord,
     pub known_owners: Vec<String>,
@@ -163,10 +177,18 @@ pub struct Slide {
     pub warning: Option<String>,
 }
 
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AlikeRow {
+    pub id: String,
+    pub sentence: String,
+}
+
 /// What the room settled, as it was typed.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct MeetingRecord {
     pub id: String,
+    /// The other rows that come under the same plan.
+    pub also: Vec<String>,
     pub replacement: Replacement,
     pub owner: String,
     pub remove_by: String,
@@ -186,7 +208,7 @@ pub struct SlideChoice {
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Minutes {
-    pub today: String,
+    pub when: String,
     pub summary: String,
     pub items: Vec<AgendaItem>,
     /// The keys of the plans that are ready to become tickets.
@@ -194,13 +216,13 @@ pub struct Minutes {
     pub markdown: String,
 }
 
-/// A file for people who do not have the app. No ids means every decision.
+/// A file for people who do not have the app.
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(tag = "of", rename_all = "snake_case")]
 pub enum TakeAway {
     Map { query: MapQuery, theme: Theme },
-    Minutes { ids: Vec<String> },
-    Report { ids: Vec<String> },
+    Minutes { sitting: Sitting },
+    Report { sitting: Sitting },
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

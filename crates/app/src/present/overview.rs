@@ -241,7 +241,7 @@ impl Snapshot {
         marks.chain(gaps).chain(others).collect()
     }
 
-    fn plan_warning(&self, row: &ReviewRow, plans: usize) -> Option<String> {
+    pub(crate) fn plan_warning(&self, row: &ReviewRow, plans: usize) -> Option<String> {
         let unplanned: Vec<usize> = self.unplanned(row).collect();
         if let Some(plan) =
             unplanned.iter().find_map(|it| self.claimed_by.get(it)?.first().copied())

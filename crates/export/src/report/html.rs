@@ -1,7 +1,6 @@
 //! One printable page that needs nothing else: no script, no font and no address to fetch.
 //! It names files and lines, and holds none of their content.
 
-use jiff::civil::Date;
 use offramp_model::plan::Decision;
 use offramp_review::{Case, Change, Fact, Finding, Review, Tone, describe, replacements};
 
@@ -16,7 +15,8 @@ const MOST_PATHS: usize = 3;
 const MOST_GAPS_OF_A_RULE: usize = 12;
 
 pub struct Report<'a> {
-    pub today: Date,
+    /// A date, or the start of a meeting.
+    pub when: String,
     /// `None` in a report on chosen decisions.
     pub whole: Option<Whole>,
     pub entries: Vec<Entry<'a>>,
@@ -80,7 +80,7 @@ fn picture(map: &BoundaryMap) -> Html {
 }
 
 pub fn html(review: &Review, report: &Report) -> String {
-    let title = format!("Sampling review, {}", report.today);
+    let title = format!("Sampling review, {}", report.when);
     let colours = |theme| -> String {
         COLOURS.iter().map(|colour| format!("--{}:{};", colour.name, colour.of(theme))).collect()
     };
@@ -168,6 +168,7 @@ fn decision(review: &Review, entry: &Entry, number: usize) -> Html {
     let terms = entry.terms().unwrap_or_else(|| "No plan yet".to_owned());
     let plan = [
         (entry.state.label(), Some(terms), Tone::Neutral),
+        ("Also for", entry.also_for(), Tone::Neutral),
         ("Caution", entry.caution(review), Tone::Danger),
         ("Why", of_plan(|it| &it.reason), Tone::Neutral),
         ("Open questions", of_plan(|it| &it.open_questions), Tone::Unknown),

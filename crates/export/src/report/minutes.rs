@@ -1,19 +1,18 @@
 //! Minutes in Markdown.
 
-use jiff::civil::Date;
 use offramp_review::{Review, describe};
 
 use super::{Entry, State};
 use crate::ticket::markdown::{blocks, inert};
 use crate::ticket::{Block, Line, code, field, labelled, text};
 
-const STATES: [State; 4] =
-    [State::DecidedToday, State::Open, State::Undecided, State::DecidedEarlier];
+const STATES: [State; 4] = [State::Decided, State::Open, State::Undecided, State::DecidedEarlier];
 
-/// As in "2 decided today and 1 left open."
+/// As in "2 decided and 1 left open."
 pub fn summary(entries: &[Entry]) -> String {
     let counts = STATES.iter().filter_map(|&state| {
-        let number = entries.iter().filter(|entry| entry.state == state).count();
+        let own = entries.iter().filter(|entry| entry.state == state);
+        let number: usize = own.map(|entry| 1 + entry.along.len()).sum();
         (number > 0).then(|| format!("{number} {}", state.label().to_lowercase()))
     });
     match describe::list(counts) {
@@ -22,8 +21,8 @@ pub fn summary(entries: &[Entry]) -> String {
     }
 }
 
-pub fn minutes(review: &Review, today: Date, entries: &[Entry]) -> String {
-    let mut parts = vec![format!("# Sampling review, {today}\n\n{}\n", summary(entries))];
+pub fn minutes(review: &Review, when: &str, entries: &[Entry]) -> String {
+    let mut parts = vec![format!("# Sampling review, {when}\n\n{}\n", summary(entries))];
     for state in STATES {
         let mut entries = entries.iter().filter(|entry| entry.state == state).peekable();
         parts.extend(entries.peek().map(|_| format!("## {}\n", state.label())));
@@ -41,6 +40,7 @@ pub fn minutes(review: &Review, today: Date, entries: &[Entry]) -> String {
 fn lines(review: &Review, entry: &Entry) -> Vec<Line> {
     let fields = [
         ("Decision", entry.terms()),
+        ("Also for", entry.also_for()),
         ("Caution", entry.caution(review)),
         ("Why", entry.decision.and_then(|decision| decision.reason.clone())),
         ("Open questions", entry.open_questions().map(str::to_owned)),

@@ -6,7 +6,7 @@ mod minutes;
 pub use html::{Report, SourceLine, Whole, html};
 pub use minutes::{minutes, summary};
 use offramp_model::plan::{Decision, Replacement};
-use offramp_review::{Change, Review, Row, Tone, Verdict, replacements};
+use offramp_review::{Change, Review, Row, Tone, Verdict, describe, replacements};
 
 /// A row, and what people have made of it.
 pub struct Entry<'a> {
@@ -16,11 +16,14 @@ pub struct Entry<'a> {
     pub decision: Option<&'a Decision>,
     /// Says so when that plan covers only a part of the row.
     pub warning: Option<String>,
+    /// The rows that were decided with it, and have no entry of their own.
+    pub along: Vec<&'a Row>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
-    DecidedToday,
+    /// In this meeting or, outside one, today.
+    Decided,
     DecidedEarlier,
     /// Its plan lacks a replacement or an owner, or is for only some of its origins.
     Open,
@@ -30,7 +33,7 @@ pub enum State {
 impl State {
     pub fn label(self) -> &'static str {
         match self {
-            Self::DecidedToday => "Decided today",
+            Self::Decided => "Decided",
             Self::DecidedEarlier => "Decided earlier",
             Self::Open => "Left open",
             Self::Undecided => "Not decided",
@@ -39,11 +42,15 @@ impl State {
 
     pub fn tone(self) -> Tone {
         match self {
-            Self::DecidedToday | Self::DecidedEarlier => Tone::Neutral,
+            Self::Decided | Self::DecidedEarlier => Tone::Neutral,
             Self::Open => Tone::Unknown,
             Self::Undecided => Tone::Warning,
         }
     }
+}
+
+fn names<'a>(rows: impl Iterator<Item = &'a Row>) -> Option<String> {
+    Some(describe::list(rows.map(|row| &row.name))).filter(|names| !names.is_empty())
 }
 
 impl Entry<'_> {
@@ -64,9 +71,21 @@ impl Entry<'_> {
 
     /// Says so when the chosen replacement would leave a gap.
     pub fn caution(&self, review: &Review) -> Option<String> {
-        let replacement = self.replacement().filter(|_| self.row.verdict == Verdict::Hold)?;
-        let after = review.case(self.row).what_if(&Change::Replace(replacement));
-        (after.gaps_left() > 0).then_some(after.summary)
+        let change = Change::Replace(self.replacement()?);
+        let left_open = |row: &Row| {
+            let after =
+                (row.verdict == Verdict::Hold).then(|| review.case(row).what_if(&change))?;
+            (after.gaps_left() > 0).then_some(after.summary)
+        };
+        left_open(self.row).or_else(|| {
+            let open = self.along.iter().filter(|row| left_open(row).is_some());
+            Some(format!("It leaves a gap open in {}.", names(open.copied())?))
+        })
+    }
+
+    /// The names of the rows that were decided with it.
+    pub fn also_for(&self) -> Option<String> {
+        names(self.along.iter().copied())
     }
 
     /// The lasting one, else the temporary mode.
