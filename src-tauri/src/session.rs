@@ -24,6 +24,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn open(path: &Path) -> Result<Workspace> {
+    Ok(Workspace::open(path, Clock::System)?.giving_way())
+}
+
 impl Session {
     pub fn new(preferences: PathBuf, named: Option<PathBuf>, paths: Vec<PathBuf>) -> Self {
         let first = named.or_else(|| Preferences::read(&preferences).recent_workspaces().next());
@@ -43,7 +47,7 @@ impl Session {
         if let Some(workspace) = &*own {
             return Ok(Arc::clone(workspace));
         }
-        Ok(Arc::clone(own.insert(Arc::new(Workspace::open(&database, Clock::System)?))))
+        Ok(Arc::clone(own.insert(Arc::new(open(&database)?))))
     }
 
     pub fn shown(&self) -> Result<Arc<Workspace>> {
@@ -53,7 +57,7 @@ impl Session {
 
     /// Creates the workspace if there is none. A failure leaves the present one open.
     pub fn switch_to(&self, path: &Path) -> Result<()> {
-        let workspace = Workspace::open(path, Clock::System)?;
+        let workspace = open(path)?;
         let earlier = lock(&self.own).clone();
         Preferences::change(&self.preferences, |preferences| {
             for opened in earlier.as_deref().into_iter().chain([&workspace]) {

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use offramp_model::source::{Facts, Source};
+use offramp_model::source::{Facts, Source, Stamp};
 use offramp_review::graph::Graph;
 use offramp_scan::{Owners, ScanError};
 use offramp_store::guide::is_guide;
@@ -56,8 +56,12 @@ impl Input {
 
     /// Also notes what tells later whether the files have changed.
     pub(crate) fn read_to_keep(&self, now: Timestamp, progress: &Progress) -> Result<Vec<Source>> {
-        let stamp = self.path()?.and_then(|path| offramp_scan::stamp(&path));
-        Ok(self.read(now, progress)?.into_iter().map(|source| to_keep(source, stamp)).collect())
+        let stamp = self.path()?.and_then(|path| stamp(&path));
+        Ok(self
+            .read(now, progress)?
+            .into_iter()
+            .map(|source| to_keep(source, stamp.clone()))
+            .collect())
     }
 
     fn path(&self) -> Result<Option<PathBuf>> {
@@ -70,20 +74,16 @@ impl Input {
     }
 }
 
-/// Reads a stored source's path anew, as the kind of source that it was, unless nothing has changed.
+/// Reads a stored source's path anew, as the kind of source that it was. A piped log has none.
 pub(crate) fn read_again(
     source: &Source,
     now: Timestamp,
     progress: &Progress,
 ) -> Result<Option<Source>> {
-    let (path, stamp) = (source.path.clone(), offramp_scan::stamp(&source.path));
-    let is_unchanged = stamp.is_some() && stamp == source.stamp && source.refresh_failure.is_none();
-    // Git often ignores a host's local settings, and then so does the stamp.
-    let has_same_settings =
-        || !path.is_dir() || offramp_traffic::settings_in_repository(&path) == source.settings();
-    if is_piped(source) || (is_unchanged && has_same_settings()) {
+    if is_piped(source) {
         return Ok(None);
     }
+    let (path, stamp) = (source.path.clone(), stamp(&source.path));
     let fresh = match source.facts {
         _ if source.is_saved_scan => {
             let mut saved = saved::read(&path, now)?.into_iter();
@@ -100,7 +100,11 @@ pub(crate) fn read_again(
     Ok(Some(to_keep(fresh?, stamp)))
 }
 
-fn to_keep(mut source: Source, stamp: Option<u64>) -> Source {
+fn stamp(path: &Path) -> Option<Stamp> {
+    offramp_scan::stamp(path, offramp_traffic::settings_paths)
+}
+
+fn to_keep(mut source: Source, stamp: Option<Stamp>) -> Source {
     // A folder's stamp leaves out what git ignores, as logs often are.
     let is_stamped = source.path.is_file() || source.code().is_some();
     source.stamp = stamp.filter(|_| is_stamped);

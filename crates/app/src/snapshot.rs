@@ -104,15 +104,18 @@ pub fn scan(
     progress: &Progress,
 ) -> Result<Snapshot> {
     let now = clock.now();
-    let mut sources: Vec<Source> = Vec::new();
-    for input in inputs {
-        for mut source in input.read(now.timestamp(), progress)? {
-            if !sources.iter().any(|earlier| sources::is_same_place(earlier, &source)) {
-                source.key = sources::free_key(&source, &sources);
-                sources.push(source);
-            }
+    let read = inputs.iter().map(|input| input.read(now.timestamp(), progress));
+    let mut sources: Vec<_> = read.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let (mut known, mut are_new) = (sources::Known::default(), Vec::new());
+    for source in &mut sources {
+        let is_new = known.at_place_of(source).is_none();
+        are_new.push(is_new);
+        if is_new {
+            source.key = known.free_key(source);
+            known.insert(source);
         }
     }
+    let sources = sources.into_iter().zip(are_new).filter(|it| it.1).map(|it| it.0).collect();
     let unlinked = Snapshot::of_files(sources, Vec::new(), now.date());
     if links.is_empty() {
         return Ok(unlinked);

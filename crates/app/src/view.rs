@@ -147,7 +147,10 @@ pub struct Notice {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Outcome {
     pub summary: String,
+    /// Those that were read.
     pub sources: Vec<SourceView>,
+    /// Also of those that a refresh found unchanged.
+    pub is_complete: bool,
     /// What happened on the way, such as a plan whose code is gone.
     pub notices: Vec<Notice>,
     /// Sources that a refresh could not read. Their earlier facts are kept.

@@ -1,14 +1,13 @@
-//! One database, and the ways to look at it. Changes are in `sources` and `planning`.
+//! One database: its transactions, and the snapshots that are kept of it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Zoned;
 use offramp_model::history::Edit;
 use offramp_store::{SourcesRevision, Store, StoreError, Transaction};
 
 use crate::snapshot::Reviewed;
-use crate::view::{Overview, PlanChoices, PlanView, RowDetail, Timeline};
 use crate::{AppError, ErrorCode, Result, Snapshot};
 
 #[derive(Clone, Debug)]
@@ -34,10 +33,29 @@ pub struct Workspace {
     pub(crate) path: PathBuf,
     pub(crate) is_example: bool,
     pub(crate) clock: Clock,
-    store: Mutex<Store>,
+    /// Its scans leave the processor to whatever else wants it, such as a window.
+    pub(crate) gives_way: bool,
+    store: Arc<Mutex<Store>>,
+    /// The keys of the only sources that it sees, where it does not see all.
+    only: Option<Vec<String>>,
     /// The review of the stored sources, kept until they change.
     reviewed: Mutex<Option<(SourcesRevision, Arc<Reviewed>)>>,
     latest: Mutex<Option<(Version, Arc<Snapshot>)>>,
+    /// What a change under way started from. Readers get that, and do not wait for the store.
+    before_change: Mutex<Option<Arc<Snapshot>>>,
+}
+
+/// Each value here is replaced whole, so a panic cannot leave one half written.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct ChangeUnderWay<'a>(&'a Workspace);
+
+impl Drop for ChangeUnderWay<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.before_change).take();
+    }
 }
 
 /// Why a change was undone.
@@ -74,14 +92,32 @@ impl Workspace {
         let path = std::path::absolute(path)
             .map_err(|error| database_error(path, StoreError::Unavailable(error.to_string())))?;
         let store = Store::open(&path).map_err(|error| database_error(&path, error))?;
-        Ok(Self {
+        Ok(Self::on(Arc::new(store.into()), path, clock))
+    }
+
+    fn on(store: Arc<Mutex<Store>>, path: PathBuf, clock: Clock) -> Self {
+        Self {
             path,
             is_example: false,
             clock,
-            store: store.into(),
+            gives_way: false,
+            store,
+            only: None,
             reviewed: None.into(),
             latest: None.into(),
-        })
+            before_change: None.into(),
+        }
+    }
+
+    /// For a program that has to answer while it scans.
+    pub fn giving_way(self) -> Self {
+        Self { gives_way: true, ..self }
+    }
+
+    /// The same workspace as if it had only these sources. There is none once all are loaded.
+    pub(crate) fn narrowed_to(&self, keys: Vec<String>) -> Option<Self> {
+        let whole = || Self::on(Arc::clone(&self.store), self.path.clone(), self.clock.clone());
+        lock(&self.reviewed).is_none().then(|| Self { only: Some(keys), ..whole() })
     }
 
     pub fn path(&self) -> &Path {
@@ -90,57 +126,18 @@ impl Workspace {
 
     /// The same one is given again until the workspace or the day changes.
     pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
-        self.look(|transaction| {
-            let version = (transaction.version()?, self.clock.now().date());
-            let mut kept = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-            let snapshot = match kept.take().filter(|(known, _)| *known == version) {
-                Some((_, snapshot)) => snapshot,
-                None => Arc::new(self.snapshot_in(transaction)?),
-            };
-            Ok(Arc::clone(&kept.insert((version, snapshot)).1))
-        })
+        let before_change = lock(&self.before_change).clone();
+        before_change.map_or_else(|| self.look(|transaction| Ok(self.latest_in(transaction)?)), Ok)
     }
 
-    /// With every row. Those that are otherwise only counted do not need a decision.
-    pub fn overview(&self) -> Result<Overview> {
-        let (workspace, snapshot) = (self.path.display().to_string(), self.snapshot()?);
-        let set_aside = snapshot.set_aside();
-        Ok(Overview {
-            workspace,
-            is_example: self.is_example,
-            set_aside,
-            ..snapshot.overview(true)
-        })
-    }
-
-    pub fn detail(&self, id: &str) -> Result<RowDetail> {
-        self.snapshot()?.detail(id)
-    }
-
-    /// For a list, which has no use for a checklist until something on it is ticked.
-    pub fn plans(&self) -> Result<Vec<PlanView>> {
-        let snapshot = self.snapshot()?;
-        let plans = snapshot.plans_by_date().into_iter().map(|plan| {
-            match snapshot.plans[plan].decision.ticked.is_empty() {
-                true => snapshot.plan_in_brief(plan),
-                false => snapshot.plan_view(plan),
-            }
-        });
-        Ok(plans.collect())
-    }
-
-    /// Takes a plan's key, or an id that it covers.
-    pub fn plan(&self, key: &str) -> Result<PlanView> {
-        let snapshot = self.snapshot()?;
-        Ok(snapshot.plan_view(snapshot.plan_called(key)?))
-    }
-
-    pub fn plan_choices(&self, ids: &[String]) -> Result<PlanChoices> {
-        self.snapshot()?.plan_choices(ids)
-    }
-
-    pub fn timeline(&self) -> Result<Timeline> {
-        Ok(self.snapshot()?.timeline())
+    fn latest_in(&self, transaction: &Transaction) -> offramp_store::Result<Arc<Snapshot>> {
+        let version = (transaction.version()?, self.clock.now().date());
+        let mut kept = lock(&self.latest);
+        let snapshot = match kept.take().filter(|(known, _)| *known == version) {
+            Some((_, snapshot)) => snapshot,
+            None => Arc::new(self.snapshot_in(transaction)?),
+        };
+        Ok(Arc::clone(&kept.insert((version, snapshot)).1))
     }
 
     /// Writes a copy that can be opened as a workspace. Other programs may go on working.
@@ -157,7 +154,7 @@ impl Workspace {
         if path.exists() {
             return Err(refuse("is there already, and a backup replaces nothing"));
         }
-        let store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let store = lock(&self.store);
         store.copy_to(&path).map_err(|error| refuse(&format!("cannot be written: {error}")))?;
         Ok(format!("Saved a copy of the workspace as {}.", path.display()))
     }
@@ -167,7 +164,7 @@ impl Workspace {
         &self,
         work: impl FnOnce(&Transaction) -> std::result::Result<T, Failure>,
     ) -> Result<T> {
-        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut store = lock(&self.store);
         let attempt = || work(&store.read()?);
         attempt().map_err(|failure| self.explain(failure))
     }
@@ -175,16 +172,19 @@ impl Workspace {
     /// Runs `work` as one transaction, and gives it the state that it starts from.
     pub(crate) fn change<T>(
         &self,
-        work: impl FnOnce(&Transaction, Snapshot) -> std::result::Result<T, Failure>,
+        work: impl FnOnce(&Transaction, Arc<Snapshot>) -> std::result::Result<T, Failure>,
     ) -> Result<T> {
-        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut store = lock(&self.store);
         let attempt = || {
             let transaction = store.write()?;
             let revision = transaction.sources_revision()?;
-            let done = work(&transaction, self.snapshot_in(&transaction)?);
+            let before = self.latest_in(&transaction)?;
+            *lock(&self.before_change) = Some(Arc::clone(&before));
+            let _until_the_end = ChangeUnderWay(self);
+            let done = work(&transaction, before);
             let done = done.and_then(|done| Ok(transaction.commit().map(|()| done)?));
             // A revision that was rolled back is given out again, for other facts.
-            let mut kept = self.reviewed.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut kept = lock(&self.reviewed);
             kept.take_if(|(known, _)| done.is_err() && *known != revision);
             done
         };
@@ -201,19 +201,21 @@ impl Workspace {
     pub(crate) fn snapshot_in(&self, transaction: &Transaction) -> offramp_store::Result<Snapshot> {
         let revision = transaction.sources_revision()?;
         let (links, statements) = (transaction.links()?, transaction.statements()?);
-        let mut kept = self.reviewed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.reviewed);
         let reviewed = match &*kept {
             Some((known, it))
                 if *known == revision && it.links == links && it.statements == statements =>
             {
                 Arc::clone(it)
             }
-            Some((known, it)) => Arc::new(Reviewed::new(
-                transaction.sources_since(*known, &it.sources)?,
-                links,
-                statements,
-            )),
-            None => Arc::new(Reviewed::new(transaction.sources()?, links, statements)),
+            earlier => {
+                let sources = match (&self.only, earlier) {
+                    (Some(keys), _) => transaction.sources_among(keys),
+                    (None, Some((known, it))) => transaction.sources_since(*known, &it.sources),
+                    (None, None) => transaction.sources(),
+                };
+                Arc::new(Reviewed::new(sources?, links, statements))
+            }
         };
         *kept = Some((revision, Arc::clone(&reviewed)));
         let mut snapshot = Snapshot::new(reviewed, transaction.plans()?, self.clock.now().date());

@@ -105,7 +105,7 @@ fn scanned(snapshot: &Snapshot, format: ReportFormat, all: bool) -> Result<Reply
 fn stored(outcome: &Outcome) -> Reply {
     let status = if !outcome.failures.is_empty() {
         Status::Failed
-    } else if outcome.sources.iter().all(|source| source.is_complete) {
+    } else if outcome.is_complete {
         Status::Done
     } else {
         Status::Incomplete

@@ -1,6 +1,6 @@
 //! Something that the user added, with what was read from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -28,10 +28,35 @@ pub struct Source {
     pub project: Option<String>,
     /// For each cited file, the lines of CODEOWNERS that decide its owners.
     pub owners: BTreeMap<String, Vec<CodeOwners>>,
-    /// While it stays the same, so do the files, and a refresh need not read them.
-    pub stamp: Option<u64>,
+    /// Only on its way to the store, which keeps it with the [`Outline`].
+    #[serde(skip)]
+    pub stamp: Option<Stamp>,
     /// Its path is that of a saved scan, and the code is elsewhere.
     pub is_saved_scan: bool,
+}
+
+/// Tells that a source's files are as they were, without reading or listing them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    /// Files and folders, from the source's path, one to a line.
+    pub paths: String,
+    /// Of their sizes and times.
+    pub digest: u64,
+}
+
+/// What a refresh needs to know of a source whose facts it does not load.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outline {
+    pub key: String,
+    pub name: String,
+    pub path: PathBuf,
+    pub stamp: Option<Stamp>,
+    pub is_code: bool,
+    pub is_complete: bool,
+    /// The names of the servers in its code, in lower case.
+    pub declares: BTreeSet<String>,
+    /// The names of the servers in its hosts' settings, in lower case.
+    pub mentions: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +94,29 @@ impl Source {
             stamp: None,
             is_saved_scan: false,
         }
+    }
+
+    pub fn outline(&self) -> Outline {
+        let servers = self.code().into_iter().flat_map(|code| &code.servers);
+        let mentions = self.settings().iter().flat_map(|file| {
+            let in_rules = file.permissions.iter().map(|it| &it.server);
+            file.servers.iter().map(|it| &it.name).chain(in_rules)
+        });
+        Outline {
+            key: self.key.clone(),
+            name: self.name.clone(),
+            path: self.path.clone(),
+            stamp: self.stamp.clone(),
+            is_code: self.code().is_some(),
+            is_complete: self.is_complete(),
+            declares: servers.map(|server| server.name.to_lowercase()).collect(),
+            mentions: mentions.map(|name| name.to_lowercase()).collect(),
+        }
+    }
+
+    /// False when a file that may hold MCP code could not be analysed.
+    pub fn is_complete(&self) -> bool {
+        self.code().is_none_or(|code| code.coverage.is_complete())
     }
 
     pub fn code(&self) -> Option<&CodeFacts> {

@@ -18,7 +18,7 @@ use offramp_model::code::CodeFacts;
 
 pub use owners::Owners;
 pub use survey::git::is_dirty;
-pub use survey::stamp::stamp;
+pub use survey::stamp::{is_unchanged, stamp};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ScanError {

@@ -6,6 +6,8 @@ CREATE TABLE sources (
     revision INTEGER PRIMARY KEY AUTOINCREMENT,
     key      TEXT NOT NULL UNIQUE,
     name     TEXT NOT NULL,
+    -- Before the facts, so that it is read without them.
+    outline  TEXT NOT NULL,
     source   TEXT NOT NULL
 ) STRICT;
 

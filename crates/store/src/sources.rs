@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use offramp_model::source::Source;
+use offramp_model::source::{Outline, Source};
 use rusqlite::params;
 
 use crate::columns::Json;
@@ -43,11 +43,23 @@ impl Transaction<'_> {
         })
     }
 
+    /// In order of name.
+    pub fn outlines(&self) -> Result<Vec<Outline>> {
+        self.documents("SELECT outline FROM sources ORDER BY name, key", [])
+    }
+
+    /// In order of name.
+    pub fn sources_among(&self, keys: &[String]) -> Result<Vec<Source>> {
+        let query = "SELECT source FROM sources WHERE key IN (SELECT value FROM json_each(?))
+            ORDER BY name, key";
+        self.documents(query, [Json(keys)])
+    }
+
     /// Replaces the source of the same key.
     pub fn save_source(&self, source: &Source) -> Result<()> {
         self.run(
-            "INSERT OR REPLACE INTO sources (key, name, source) VALUES (?, ?, ?)",
-            params![source.key, source.name, Json(source)],
+            "INSERT OR REPLACE INTO sources (key, name, outline, source) VALUES (?, ?, ?, ?)",
+            params![source.key, source.name, Json(source.outline()), Json(source)],
         )
     }
 

@@ -21,7 +21,7 @@ mod split;
 use std::path::PathBuf;
 
 pub use recorder::record;
-pub use settings::{is_settings_file, read_settings, settings_in_repository};
+pub use settings::{is_settings_file, read_settings, settings_in_repository, settings_paths};
 pub use source::{read_logs, read_stream};
 
 #[derive(Debug, thiserror::Error)]

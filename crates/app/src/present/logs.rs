@@ -9,8 +9,7 @@ use offramp_review::describe::{self, count, distinct, short_list};
 use offramp_review::graph::{Matched, Mention, TRAFFIC};
 use offramp_review::{Tone, repeats};
 
-use super::badge;
-use super::sources::notice;
+use super::{badge, notice};
 use crate::Snapshot;
 use crate::view::{Notice, ServerMention};
 

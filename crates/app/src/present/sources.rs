@@ -8,20 +8,12 @@ use offramp_model::{Answer, OriginKind, Scope};
 use offramp_review::Tone;
 use offramp_review::describe::{self, count};
 
-use super::badge;
 use super::logs::{log_summary, settings_notices, settings_summary};
+use super::{badge, notice};
 use crate::Snapshot;
 use crate::view::{Badge, Notice, SourceKind, SourceView};
 
 const MOST_NAMES: usize = 3;
-
-pub(crate) fn notice(tone: Tone, message: String) -> Notice {
-    Notice { tone, message }
-}
-
-fn is_complete(source: &Source) -> bool {
-    source.code().is_none_or(|facts| facts.coverage.is_complete())
-}
 
 impl Snapshot {
     pub fn sources(&self) -> Vec<SourceView> {
@@ -30,13 +22,13 @@ impl Snapshot {
 
     /// False when a file that may hold MCP code could not be analysed.
     pub fn is_complete(&self) -> bool {
-        self.stored().iter().all(is_complete)
+        self.stored().iter().all(Source::is_complete)
     }
 
     /// How many were read to the end, at the last attempt.
     pub(crate) fn whole_sources(&self) -> usize {
         let is_whole = |source: &&Source| {
-            is_complete(source)
+            source.is_complete()
                 && source.refresh_failure.is_none()
                 && source.logs().iter().all(|log| log.coverage.skipped.is_empty())
         };
@@ -67,7 +59,7 @@ impl Snapshot {
         let unconfirmed = self.stored().iter().map(|it| self.unconfirmed_tools(it).len()).sum();
         let holes = [
             (unconfirmed, "read-only hint", "not confirmed"),
-            (sources(|it| !is_complete(it)), "repository", "not fully analysed"),
+            (sources(|it| !it.is_complete()), "repository", "not fully analysed"),
             (sources(|it| it.refresh_failure.is_some()), "source", "not refreshed"),
             (
                 logs.iter().filter(|it| !it.coverage.can_show_sampling).count(),
@@ -123,7 +115,7 @@ impl Snapshot {
             is_saved_scan: source.is_saved_scan,
             read_at: format!("{:.0}", source.read_at),
             summary,
-            is_complete: is_complete(source),
+            is_complete: source.is_complete(),
             notices,
             servers: self.server_mentions(source),
         }

@@ -154,7 +154,7 @@ impl Workspace {
         let project = current_text(source)?;
         if project != source.project {
             project.as_deref().map(|text| parse(&source.path, text)).transpose()?;
-            transaction.save_source(&Source { project, stamp: None, ..source.clone() })?;
+            transaction.save_source(&Source { project, ..source.clone() })?;
             self.adopt_files(transaction, std::slice::from_ref(&source.key))?;
             self.settle_down(transaction)?;
         }

@@ -1,12 +1,14 @@
 //! Which stored source a new one continues.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use offramp_model::source::Source;
 use offramp_review::Tone;
 use offramp_review::describe::{self, count};
 
 use crate::input::{is_piped, last_part};
+use crate::present::notice;
 use crate::view::Notice;
 use crate::{AppError, ErrorCode, Result};
 
@@ -22,46 +24,77 @@ fn own_key(source: &Source) -> &str {
     source.code().map_or(&source.key, |facts| &facts.repository.key)
 }
 
-/// The source's own key or, where another has it, that key with the folder's name after it.
-pub(crate) fn free_key(source: &Source, others: &[Source]) -> String {
-    let qualified = format!("{}#{}", source.key, last_part(&source.path));
-    let numbered = (2..).map(|number| format!("{qualified}-{number}"));
-    let mut keys = [source.key.clone(), qualified.clone()].into_iter().chain(numbered);
-    keys.find(|key| others.iter().all(|other| other.key != *key)).unwrap_or_default()
+/// The sources so far, by each thing that a new one may share with them.
+#[derive(Default)]
+pub(crate) struct Known<'a> {
+    by_key: HashMap<&'a str, &'a Source>,
+    by_path: HashMap<&'a Path, Vec<&'a Source>>,
+    by_own_key: HashMap<&'a str, Vec<&'a Source>>,
 }
 
-/// Gives `source` the key of the stored source that it continues, else one that is free.
-pub(super) fn choose_key(
-    source: &mut Source,
-    at_same_path: Option<&Source>,
-    others: &[Source],
-) -> Option<Notice> {
-    let is_namesake = |other: &&Source| own_key(other) == source.key;
-    if let Some(earlier) = at_same_path.filter(is_namesake) {
-        source.key = earlier.key.clone();
-        return None;
+impl<'a> Known<'a> {
+    /// In the place of the one with its key.
+    pub fn insert(&mut self, source: &'a Source) {
+        self.remove(&source.key);
+        self.by_key.insert(&source.key, source);
+        self.by_path.entry(&source.path).or_default().push(source);
+        self.by_own_key.entry(own_key(source)).or_default().push(source);
     }
-    let same = others.iter().filter(is_namesake).find(|other| is_same_repository(source, other));
-    let (key, message) = match (same, others.iter().find(is_namesake)) {
-        (Some(same), _) => (
-            same.key.clone(),
-            format!(
-                "is the repository that was added as {}, and takes its place",
-                same.path.display()
+
+    pub fn remove(&mut self, key: &str) {
+        let Some(source) = self.by_key.remove(key) else { return };
+        self.by_path.entry(&source.path).or_default().retain(|it| it.key != key);
+        self.by_own_key.entry(own_key(source)).or_default().retain(|it| it.key != key);
+    }
+
+    pub fn at_place_of(&self, source: &Source) -> Option<&'a Source> {
+        self.by_path.get(&*source.path)?.iter().copied().find(|it| is_same_place(it, source))
+    }
+
+    /// The source's own key or, where another has it, that key with the folder's name after it.
+    pub fn free_key(&self, source: &Source) -> String {
+        let qualified = format!("{}#{}", source.key, last_part(&source.path));
+        let numbered = (2..).map(|number| format!("{qualified}-{number}"));
+        let mut keys = [source.key.clone(), qualified.clone()].into_iter().chain(numbered);
+        keys.find(|key| !self.by_key.contains_key(&**key)).unwrap_or_default()
+    }
+
+    /// Gives `source` the key of the stored source that it continues, else one that is free.
+    pub(super) fn choose_key(
+        &self,
+        source: &mut Source,
+        earlier: Option<&Source>,
+    ) -> Option<Notice> {
+        if let Some(earlier) = earlier.filter(|earlier| keeps_its_key(earlier, source)) {
+            source.key = earlier.key.clone();
+            return None;
+        }
+        let namesakes = self.by_own_key.get(&*source.key)?;
+        let (key, message) = match namesakes.iter().find(|it| is_same_repository(source, it)) {
+            Some(same) => (
+                same.key.clone(),
+                format!(
+                    "is the repository that was added as {}, and takes its place",
+                    same.path.display()
+                ),
             ),
-        ),
-        (None, Some(namesake)) => (
-            free_key(source, others),
-            format!(
-                "has the same name as {}, but no git remote or commit in common, so it is a source \
-                 of its own",
-                namesake.path.display()
+            None => (
+                self.free_key(source),
+                format!(
+                    "has the same name as {}, but no git remote or commit in common, so it is a \
+                     source of its own",
+                    namesakes.first()?.path.display()
+                ),
             ),
-        ),
-        (None, None) => return None,
-    };
-    source.key = key;
-    Some(Notice { tone: Tone::Neutral, message: format!("{} {message}.", source.path.display()) })
+        };
+        source.key = key;
+        Some(notice(Tone::Neutral, format!("{} {message}.", source.path.display())))
+    }
+}
+
+/// Whether what was read anew at a source's place has the remote or the name that it had.
+pub(super) fn keeps_its_key(earlier: &Source, fresh: &Source) -> bool {
+    own_key(earlier) == fresh.key
 }
 
 /// A remote names one repository. A manifest's or a folder's name does not: many are "mcp-server".
@@ -86,10 +119,19 @@ pub(super) fn share_a_server(one: &Source, other: &Source) -> bool {
 }
 
 pub(crate) fn find_source<'a>(sources: &'a [Source], wanted: &str) -> Result<&'a Source> {
+    find(sources, wanted, |it| (&it.key, &it.name, &it.path))
+}
+
+/// `names` gives a source's key, name and path.
+pub(super) fn find<'a, T>(
+    sources: &'a [T],
+    wanted: &str,
+    names: fn(&T) -> (&str, &str, &Path),
+) -> Result<&'a T> {
     let path = dunce::canonicalize(wanted).or_else(|_| std::path::absolute(wanted)).ok();
-    let is_meant = |source: &&Source| source.name == wanted || Some(&source.path) == path.as_ref();
-    let meant: Vec<&Source> = sources.iter().filter(is_meant).collect();
-    let by_key = sources.iter().find(|source| source.key == wanted);
+    let is_meant = |it: &&T| names(it).1 == wanted || Some(names(it).2) == path.as_deref();
+    let meant: Vec<&T> = sources.iter().filter(is_meant).collect();
+    let by_key = sources.iter().find(|it| names(it).0 == wanted);
     let (message, next_step) = match (by_key, &meant[..]) {
         (Some(source), _) | (None, &[source]) => return Ok(source),
         (None, []) => (
@@ -98,7 +140,7 @@ pub(crate) fn find_source<'a>(sources: &'a [Source], wanted: &str) -> Result<&'a
         ),
         (None, _) => (
             format!("{} are called {wanted}.", count(meant.len(), "source")),
-            format!("Give one by its key: {}.", describe::list(meant.iter().map(|it| &it.key))),
+            format!("Give one by its key: {}.", describe::list(meant.iter().map(|it| names(it).0))),
         ),
     };
     Err(AppError::new(ErrorCode::UnknownSource, message, next_step))

@@ -5,6 +5,8 @@ mod excerpts;
 mod exporting;
 mod mapping;
 mod plans;
+#[cfg(unix)]
+mod refresh;
 mod reviewing;
 
 use std::path::Path;

@@ -71,6 +71,7 @@ fn a_folder_of_checkouts_becomes_one_source_each_and_a_bad_one_stops_no_other() 
     assert_says(&added, &["Added east. 1 use of sampling,"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_refresh_reads_only_what_has_changed() {
     let desk = Desk::new();
@@ -80,6 +81,7 @@ fn a_refresh_reads_only_what_has_changed() {
         desk.write(&file, &server(name, "ask", &[prompt]));
         let file = std::fs::File::options().write(true).open(desk.path(&file));
         file.unwrap().set_modified(long_ago).unwrap();
+        std::fs::File::open(desk.path(name)).unwrap().set_modified(long_ago).unwrap();
     };
     write("north", "Draft");
     write("south", "Draft");

@@ -78,6 +78,30 @@ pub fn is_settings_file(path: &Path) -> bool {
 
 /// The settings that lie in a repository. Links are not followed, since they may lead out of it.
 pub fn settings_in_repository(root: &Path) -> Vec<HostSettings> {
+    let mut files: Vec<_> = (entries(root).filter(|entry| entry.file_type().is_file()))
+        .filter_map(|entry| {
+            let file = entry.path().strip_prefix(root).ok()?;
+            let host = host_at(entry.path())?;
+            let found = parse(entry.path());
+            (!found.as_ref().is_ok_and(is_empty)).then(|| settings(file, Some(host), found))
+        })
+        .collect();
+    files.sort_by(|a, b| a.file.cmp(&b.file));
+    files
+}
+
+/// The hosts' files and folders in a repository, from its root. Git often ignores them.
+pub fn settings_paths(root: &Path) -> Vec<String> {
+    let is_hidden = |name: &std::ffi::OsStr| name.to_string_lossy().starts_with('.');
+    let is_hosts = |entry: &DirEntry| match entry.file_type().is_dir() {
+        true => entry.path().strip_prefix(root).is_ok_and(|it| it.iter().any(is_hidden)),
+        false => entry.file_type().is_file() && host_at(entry.path()).is_some(),
+    };
+    let relative = |it: DirEntry| Some(it.path().strip_prefix(root).ok()?.to_str()?.to_owned());
+    entries(root).filter(is_hosts).filter_map(relative).collect()
+}
+
+fn entries(root: &Path) -> impl Iterator<Item = DirEntry> {
     let may_hold_settings = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_hosts = |folder: &str| {
@@ -90,17 +114,7 @@ pub fn settings_in_repository(root: &Path) -> Vec<HostSettings> {
             && !NOT_PROJECTS.contains(&&*name);
         entry.depth() == 0 || !entry.file_type().is_dir() || is_project || is_hosts(&name)
     };
-    let entries = WalkDir::new(root).into_iter().filter_entry(may_hold_settings).flatten();
-    let mut files: Vec<_> = (entries.filter(|entry| entry.file_type().is_file()))
-        .filter_map(|entry| {
-            let file = entry.path().strip_prefix(root).ok()?;
-            let host = host_at(entry.path())?;
-            let found = parse(entry.path());
-            (!found.as_ref().is_ok_and(is_empty)).then(|| settings(file, Some(host), found))
-        })
-        .collect();
-    files.sort_by(|a, b| a.file.cmp(&b.file));
-    files
+    WalkDir::new(root).into_iter().filter_entry(may_hold_settings).flatten()
 }
 
 fn host_at(path: &Path) -> Option<Host> {

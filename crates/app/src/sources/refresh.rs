@@ -1,0 +1,164 @@
+//! Reading again what has changed, and loading no more of the rest than its review needs.
+
+use offramp_model::history::{Counts, Item};
+use offramp_model::source::{Outline, Source};
+use offramp_review::describe::{self, count};
+use offramp_store::Transaction;
+
+use super::{MOST_NAMES, identity, neighbours, replace};
+use crate::view::Outcome;
+use crate::workspace::Failure;
+use crate::{AppError, Progress, Result, Snapshot, Workspace, input};
+
+/// What came of looking at the chosen sources.
+#[derive(Default)]
+struct Reading<'a> {
+    /// Each with the key that it is stored under.
+    fresh: Vec<(&'a str, Source)>,
+    unchanged: Vec<&'a Outline>,
+    failed: Vec<(&'a str, AppError)>,
+    has_new_keys: bool,
+}
+
+impl Workspace {
+    pub fn refresh(&self, progress: &Progress) -> Result<Outcome> {
+        self.refresh_some(&[], progress)
+    }
+
+    /// Reads anew the sources that `names` stand for, or all, unless their files are as they were.
+    /// One that cannot be read keeps its facts, and is marked.
+    pub fn refresh_some(&self, names: &[String], progress: &Progress) -> Result<Outcome> {
+        let all = self.look(|transaction| Ok(transaction.outlines()?))?;
+        let find = |name: &String| identity::find(&all, name, |it| (&it.key, &it.name, &it.path));
+        let chosen = match names {
+            [] => all.iter().collect(),
+            _ => names.iter().map(find).collect::<Result<Vec<_>>>()?,
+        };
+        let stale = self.reading(|| {
+            let is_stale = |it: &&Outline| {
+                !it.stamp.as_ref().is_some_and(|stamp| offramp_scan::is_unchanged(&it.path, stamp))
+            };
+            Vec::from_iter(chosen.iter().copied().filter(is_stale).map(|it| it.key.clone()))
+        });
+        let stale = self.look(|transaction| Ok(transaction.sources_among(&stale)?))?;
+        let reading = self.reading(|| self.read_again(&chosen, &stale, progress))?;
+
+        let part = self.part_for(&reading, &all)?;
+        let Reading { fresh, unchanged, failed, .. } = reading;
+        let workspace = part.as_ref().unwrap_or(self);
+        let outcome = workspace.change(|transaction, before| {
+            let counted = part.as_ref().map(|_| transaction.counts()).transpose()?;
+            let outcome = workspace.store_again(transaction, &before, fresh, failed)?;
+            if let Some(whole) = counted.and_then(|mut days| days.pop()) {
+                let after = workspace.snapshot_in(transaction)?.counts();
+                transaction.save_counts(&recounted(&whole, &before.counts(), &after))?;
+            }
+            Ok(outcome)
+        })?;
+        Ok(with_unchanged(outcome, &unchanged))
+    }
+
+    fn read_again<'a>(
+        &self,
+        chosen: &[&'a Outline],
+        stale: &[Source],
+        progress: &Progress,
+    ) -> Result<Reading<'a>> {
+        let (now, mut reading) = (self.clock.now().timestamp(), Reading::default());
+        let stale: std::collections::HashMap<_, _> = stale.iter().map(|it| (&it.key, it)).collect();
+        for &outline in chosen {
+            let earlier = stale.get(&outline.key);
+            match earlier.map_or(Ok(None), |it| input::read_again(it, now, progress)) {
+                _ if progress.is_cancelled() => return Err(input::cancelled()),
+                Ok(Some(fresh)) => {
+                    reading.has_new_keys |=
+                        !earlier.is_some_and(|it| identity::keeps_its_key(it, &fresh));
+                    reading.fresh.push((&outline.key, fresh));
+                }
+                Ok(None) => reading.unchanged.push(outline),
+                Err(error) => reading.failed.push((&outline.key, error)),
+            }
+        }
+        Ok(reading)
+    }
+
+    /// The part of the workspace that the reading can affect, where that is known. A log, an
+    /// inventory, a host's own settings or a link can speak of any server.
+    fn part_for(&self, reading: &Reading, all: &[Outline]) -> Result<Option<Self>> {
+        let is_plain = reading.failed.is_empty() && !reading.has_new_keys;
+        if !is_plain || all.is_empty() || !all.iter().all(|it| it.is_code) {
+            return Ok(None);
+        }
+        let (links, plans, statements) =
+            self.look(|it| Ok((it.links()?, it.plans()?, it.statements()?)))?;
+        let statements = statements.into_iter().map(Item::from);
+        let items: Vec<_> = plans.into_iter().map(Item::from).chain(statements).collect();
+        let outline =
+            |(key, it): &(&str, Source)| Outline { key: (*key).to_owned(), ..it.outline() };
+        let fresh: Vec<_> = reading.fresh.iter().map(outline).collect();
+        let keys = neighbours::around(
+            &Vec::from_iter(fresh.iter().map(|it| &*it.key)),
+            &Vec::from_iter(all.iter().chain(&fresh)),
+            &Vec::from_iter(items.iter().map(Item::anchors)),
+        );
+        Ok(self.narrowed_to(keys).filter(|_| links.is_empty()))
+    }
+
+    fn store_again(
+        &self,
+        transaction: &Transaction,
+        before: &Snapshot,
+        fresh: Vec<(&str, Source)>,
+        failed: Vec<(&str, AppError)>,
+    ) -> std::result::Result<Outcome, Failure> {
+        let mut failures = Vec::new();
+        for (key, error) in failed {
+            let Some(source) = before.source(key) else { continue };
+            let refresh_failure = Some(error.message.clone());
+            transaction.save_source(&Source { refresh_failure, ..source.clone() })?;
+            let next_step = format!(
+                "{} keeps its earlier facts and its plans. If it has moved, add it from its new \
+                 place.",
+                source.name
+            );
+            failures.push(AppError { next_step, ..error });
+        }
+        // The other program may have removed a source in the meantime, or read it later.
+        let is_news = |(key, fresh): &(&str, Source)| {
+            let stored = before.source(key).filter(|it| identity::is_same_place(it, fresh));
+            stored.is_some_and(|it| it.read_at <= fresh.read_at)
+        };
+        let news = fresh.into_iter().filter(is_news).map(|(_, source)| source);
+        let (keys, notices) = replace(transaction, before, news.collect())?;
+        let outcome = self.take_stock(transaction, before, keys, notices, "Refreshed")?;
+        Ok(Outcome { failures, ..outcome })
+    }
+}
+
+/// The whole workspace's counts, after a part of it has gone from `before` to `after`.
+fn recounted(whole: &Counts, before: &Counts, after: &Counts) -> Counts {
+    Counts {
+        date: after.date,
+        uses: (whole.uses + after.uses).saturating_sub(before.uses),
+        gaps: (whole.gaps + after.gaps).saturating_sub(before.gaps),
+        sources: whole.sources,
+    }
+}
+
+fn with_unchanged(mut outcome: Outcome, unchanged: &[&Outline]) -> Outcome {
+    let summary = outcome.summary;
+    outcome.summary = match (&outcome.sources[..], unchanged) {
+        (_, []) => summary,
+        ([], [only]) => format!("Nothing has changed in {}.", only.name),
+        ([], _) => format!("Nothing has changed in {}.", count(unchanged.len(), "source")),
+        (_, [_]) => format!("{summary} 1 other source is unchanged."),
+        _ => format!("{summary} {} other sources are unchanged.", unchanged.len()),
+    };
+    let incomplete: Vec<_> = unchanged.iter().filter(|it| !it.is_complete).collect();
+    if !incomplete.is_empty() {
+        let names = describe::short_list(incomplete.iter().map(|it| &it.name), MOST_NAMES);
+        outcome.summary.push_str(&format!(" The scan of {names} is still incomplete."));
+        outcome.is_complete = false;
+    }
+    outcome
+}
