@@ -111,7 +111,7 @@ for (const [theme, width, height] of [
     await page.tab("Statements");
     await check("all-statements", ".statement");
     await page.press("?");
-    await checkDialog("keys", ".key-help");
+    await checkDialog("keys", "dl");
     await page.go("Map");
     await check("map", ".step");
     await page.click("All servers");
@@ -141,7 +141,7 @@ for (const [theme, width, height] of [
     await page.click("Meeting");
     await page.click("Start with");
     await page.click("similar");
-    await checkDialog("similar", ".alike-dialog");
+    await checkDialog("similar", ".check");
     await page.press("m");
     await check("minutes", ".meeting:not(:has(.lanes))");
     assert.deepEqual(faults, []);

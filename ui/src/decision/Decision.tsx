@@ -2,12 +2,13 @@ import "./decision.css";
 import "./review.css";
 
 import { useQuery } from "@tanstack/react-query";
-import { ArrowLeft, ChevronLeft, ChevronRight } from "lucide-react";
+import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { backend } from "../backend";
 import type { GenerationView, Row, RowDetail } from "../bindings";
 import { RowOrigin } from "../decisions/RowList";
 import { DecisionMap } from "../map/DecisionMap";
+import { Back } from "../parts/Back";
 import { useCommands } from "../parts/commands";
 import { Select } from "../parts/Select";
 import { Loaded } from "../parts/States";
@@ -62,23 +63,17 @@ function Pager({ id, rows: current, go }: Props) {
   // Planning a decision can take it off the list, and the way to the next one must stay.
   const [rows] = useState(current);
   const index = rows.findIndex((row) => row.id === id);
-  const back = () => go({ name: "decisions", from: id });
   const turn = (step: number) => {
     const next = index >= 0 && rows[index + step];
     if (next) go({ name: "decision", id: next.id });
   };
   useCommands([
-    { title: "Back to the decisions", keys: ["Escape"], run: back },
     { title: "Previous decision", keys: ["["], run: () => turn(-1) },
     { title: "Next decision", keys: ["]"], run: () => turn(1) },
   ]);
 
   return (
-    <div className="pager small">
-      <button className="button quiet" title="Back (Esc)" onClick={back}>
-        <ArrowLeft />
-        All decisions
-      </button>
+    <Back to="decisions" onBack={() => go({ name: "decisions", from: id })}>
       {index >= 0 && (
         <div className="actions muted">
           {index + 1} of {rows.length}
@@ -102,7 +97,7 @@ function Pager({ id, rows: current, go }: Props) {
           </button>
         </div>
       )}
-    </div>
+    </Back>
   );
 }
 
@@ -135,14 +130,12 @@ function Detail({ detail: { row, generations }, tab, onTab, go }: Props & { deta
 
   return (
     <>
-      <div className="page-head">
-        <div>
-          <Title>{row.sentence}</Title>
-          <p className="decision-marks">
-            <Badge badge={verdict_badge} solid />
-            <RowOrigin row={row} />
-          </p>
-        </div>
+      <div>
+        <Title>{row.sentence}</Title>
+        <p className="decision-marks">
+          <Badge badge={verdict_badge} solid />
+          <RowOrigin row={row} />
+        </p>
         <PlanSummary id={id} name={name} plan={plan} go={go} />
       </div>
       {row.plan_warning && (
@@ -177,7 +170,7 @@ function Detail({ detail: { row, generations }, tab, onTab, go }: Props & { deta
             {(data) => <Part key={id} assessment={data} name={name} plan={plan} />}
           </Loaded>
         ) : (
-          <DecisionMap key={id} id={id} />
+          <DecisionMap key={id} id={id} told={row.sentence} />
         )}
       </Tabs>
     </>

@@ -1,4 +1,4 @@
-import type { Assessment, FindingView } from "../bindings";
+import type { Assessment, Badge as BadgeView, FindingView } from "../bindings";
 import { Facts } from "../parts/Facts";
 import { Some } from "../parts/Some";
 import { place } from "../parts/Text";
@@ -57,6 +57,15 @@ export function Bullets({ items }: { items: string[] }) {
   );
 }
 
+export function Rated({ badge, sentence }: { badge: BadgeView; sentence: string }) {
+  return (
+    <p className="rated">
+      <Badge badge={badge} />
+      {sentence}
+    </p>
+  );
+}
+
 /** A rule is explained once, above all that it found. */
 function Rules({ findings, note }: { findings: FindingView[]; note?: string }) {
   return [...Map.groupBy(findings, (finding) => finding.rule)].map(([slug, found]) => {
@@ -87,9 +96,7 @@ function Finding({ finding }: { finding: FindingView }) {
   const cited = [...path.slice(-1).map((step) => step.evidence), ...finding.evidence];
   return (
     <div className="finding stacked">
-      <p>
-        <Badge badge={severity_badge} /> {sentence}
-      </p>
+      <Rated badge={severity_badge} sentence={sentence} />
       <div className="actions wrapping">
         <span className="muted small">{confidence_label}</span>
         {[...new Map(cited.map((it) => [place(it), it]))].map(([key, evidence]) => (

@@ -2,14 +2,21 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowRight, ClipboardPen } from "lucide-react";
 import { useState } from "react";
 import { backend } from "../backend";
-import type { Assessment, OptionView, PlanView, ShiftView, WhatIfForm } from "../bindings";
-import { TodayAfter } from "../map/TodayAfter";
+import type {
+  Assessment,
+  MapScope,
+  OptionView,
+  PlanView,
+  ShiftView,
+  WhatIfForm,
+} from "../bindings";
+import { MapCard } from "../map/MapCard";
 import { Radios } from "../parts/Radios";
 import { Select } from "../parts/Select";
 import { Loaded } from "../parts/States";
 import { Badge, Toned } from "../parts/Tone";
 import { PlanDialog } from "../plans/PlanDialog";
-import { Bullets } from "./Findings";
+import { Bullets, Rated } from "./Findings";
 
 type Props = { assessment: Assessment; name: string; plan: PlanView | null };
 
@@ -26,6 +33,9 @@ export function Options({ assessment: { id, options, restrictions }, name, plan 
     replacement: option?.replacement ?? null,
     restrict: option ? null : chosen.slice(restricting.length),
   };
+  const scope: MapScope = option
+    ? { of: "change", id, replacement: option.replacement }
+    : { of: "restriction", id, tool: change.restrict || null };
 
   return (
     <>
@@ -57,8 +67,17 @@ export function Options({ assessment: { id, options, restrictions }, name, plan 
             />
           </div>
         )}
+        {option && (
+          <button className="button slim" onClick={() => setPlanning(true)}>
+            <ClipboardPen />
+            Plan this
+          </button>
+        )}
       </div>
-      <Outcome id={id} change={change} option={option} onPlan={() => setPlanning(true)} />
+      <div className="today-after">
+        <MapCard key={id} scope={scope} />
+      </div>
+      <Outcome id={id} change={change} option={option} />
       <Comparison options={options} chosen={option} />
       {planning && (
         <PlanDialog
@@ -78,10 +97,9 @@ type OutcomeProps = {
   change: WhatIfForm;
   /** Absent for a restriction. */
   option: OptionView | undefined;
-  onPlan: () => void;
 };
 
-function Outcome({ id, change, option, onPlan }: OutcomeProps) {
+function Outcome({ id, change, option }: OutcomeProps) {
   const whatIf = useQuery({
     queryKey: ["what-if", id, change],
     queryFn: () => backend.whatIf(id, change),
@@ -91,29 +109,18 @@ function Outcome({ id, change, option, onPlan }: OutcomeProps) {
     <Loaded query={whatIf}>
       {({ summary, before, after, closes, stays, opens, checklist }) => (
         <>
-          <div className="section-head outcome">
-            <div className="stacked" aria-live="polite">
-              <p className="actions">
-                <Badge badge={before} solid />
-                <ArrowRight aria-label="becomes" />
-                <Badge badge={after} solid />
-                <strong>{summary}</strong>
-              </p>
-              {option && (
-                <p className="muted">
-                  {[option.meaning, ...option.reasons.filter((it) => it !== summary)].join(" ")}
-                </p>
-              )}
-            </div>
+          <div className="stacked outcome" aria-live="polite">
+            <p className="actions">
+              <Badge badge={before} solid />
+              <ArrowRight aria-label="becomes" />
+              <Badge badge={after} solid />
+              <strong>{summary}</strong>
+            </p>
             {option && (
-              <button className="button" onClick={onPlan}>
-                <ClipboardPen />
-                Plan this
-              </button>
+              <p className="muted">
+                {[option.meaning, ...option.reasons.filter((it) => it !== summary)].join(" ")}
+              </p>
             )}
-          </div>
-          <div className="today-after">
-            <TodayAfter id={id} replacement={option?.replacement} restrict={change.restrict} />
           </div>
           <div className="side-by-side">
             <section className="card padded shifts">
@@ -143,9 +150,7 @@ function Shifts({ title, shifts }: { title: string; shifts: ShiftView[] }) {
     <div className="stacked">
       <h2>{title}</h2>
       {shifts.map(({ severity_badge, sentence }, index) => (
-        <p key={index} className="finding">
-          <Badge badge={severity_badge} /> {sentence}
-        </p>
+        <Rated key={index} badge={severity_badge} sentence={sentence} />
       ))}
     </div>
   );

@@ -25,16 +25,16 @@ export function PlanSummary({ id, name, plan, go }: Props) {
   ]);
 
   return (
-    <div className="actions">
+    <div className="actions plan-actions">
       {plan && (
         <button
-          className="plan-summary"
+          className="plan-summary small"
           title={`Open ${plan.key}`}
           onClick={() => go({ name: "plan", id: plan.key })}
         >
           <strong className="clipped">{plan.owner ?? "No owner"}</strong>
-          <span className="clipped muted small">{plan.replacement_label}</span>
-          <span className="muted small">
+          <span className="clipped muted">{plan.replacement_label}</span>
+          <span className="muted">
             <Toned tone={plan.due.tone}>
               {[plan.remove_by, plan.due.label].filter(Boolean).join(", ")}
             </Toned>

@@ -44,25 +44,25 @@ export function Decisions(props: Props) {
   }
 
   return (
-    <div className="page decisions">
-      <div>
-        <div className="page-head">
+    <div className="page">
+      <div className="page-head">
+        <div>
           <Title>{overview.headline}</Title>
-          {rows.length > 0 && (
-            <button className="button" onClick={meet}>
-              <Presentation />
-              Meeting
-            </button>
-          )}
+          <p className="muted">
+            <Toned tone={overview.coverage.tone}>
+              {overview.coverage.label}{" "}
+              <button className="link" onClick={() => go({ name: "sources" })}>
+                See what was read
+              </button>
+            </Toned>
+          </p>
         </div>
-        <p className="muted">
-          <Toned tone={overview.coverage.tone}>
-            {overview.coverage.label}{" "}
-            <button className="link" onClick={() => go({ name: "sources" })}>
-              See what was read
-            </button>
-          </Toned>
-        </p>
+        {rows.length > 0 && (
+          <button className="button" onClick={meet}>
+            <Presentation />
+            Meeting
+          </button>
+        )}
       </div>
 
       {overview.loose_plans.length > 0 && (

@@ -16,13 +16,13 @@ export function OrderOfWork({ go }: { go: Go }) {
   return (
     <Loaded query={order}>
       {({ choke_points, stages, note }) => (
-        <div className="main-and-side work">
+        <div className={note || choke_points[0] ? "main-and-side work" : "work"}>
           <ol className="column">
             {stages.map((stage, index) => (
               <Stage key={stage.title} number={index + 1} stage={stage} go={go} />
             ))}
           </ol>
-          <section className="card divided choke-points">
+          <section className="card divided choke-points" hidden={!note && !choke_points[0]}>
             <div className="padded">
               <h2>Choke points</h2>
               <p className="muted small">{note ?? "One change here closes several gaps."}</p>

@@ -7,7 +7,7 @@ import { MapCard } from "./MapCard";
 const takeFocus = (button: HTMLButtonElement | null) => button?.focus();
 
 /** One decision's paths. A question that is asked of a step is answered in the same place. */
-export function DecisionMap({ id }: { id: string }) {
+export function DecisionMap({ id, told }: { id: string; told: string }) {
   const [question, setQuestion] = useState<MapScope>();
   const scope = question ?? { of: "decision", id };
   const head = ({ title, summary }: MapView) => (
@@ -30,6 +30,7 @@ export function DecisionMap({ id }: { id: string }) {
       key={JSON.stringify(scope)}
       scope={scope}
       explains
+      told={told}
       onScope={setQuestion}
       head={question && head}
     />

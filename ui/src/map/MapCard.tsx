@@ -26,6 +26,8 @@ type Props = {
   scope: MapScope;
   /** Whether it opens with its most telling step explained, and always explains one. */
   explains?: boolean;
+  /** A sentence that the screen already shows, and that no step repeats. */
+  told?: string;
   onScope?: (scope: MapScope) => void;
   onDecision?: (id: string) => void;
   /** Stands above the picture. */
@@ -55,7 +57,7 @@ export function MapCard(props: Props) {
 
 type ShownProps = Props & { view: MapView; query: MapQuery; onQuery: (query: MapQuery) => void };
 
-function Shown({ view, query, onQuery, explains, onScope, onDecision, head }: ShownProps) {
+function Shown({ view, query, onQuery, explains, told, onScope, onDecision, head }: ShownProps) {
   const frameRef = useRef<HTMLDivElement>(null);
   const viewport = useViewport(frameRef);
   const [chosen, setChosen] = useState<string>();
@@ -86,6 +88,7 @@ function Shown({ view, query, onQuery, explains, onScope, onDecision, head }: Sh
         <StepPanel
           key={selected.id}
           part={selected}
+          told={told}
           onScope={onScope}
           onDecision={onDecision}
           onClose={explains ? undefined : () => setChosen(undefined)}

@@ -12,6 +12,7 @@ import { Rounds } from "./Rounds";
 
 type Props = {
   part: MapPart;
+  told?: string;
   onScope?: (scope: MapScope) => void;
   onDecision?: (id: string) => void;
   onClose?: () => void;
@@ -23,8 +24,9 @@ const sides = [
 ] as const;
 
 /** Explains the selected part, beside the evidence that it rests on. */
-export function StepPanel({ part, onScope, onDecision, onClose }: Props) {
+export function StepPanel({ part, told, onScope, onDecision, onClose }: Props) {
   const { steps, operations, decision } = part;
+  const notices = part.notices.filter(({ message }) => message !== told);
   const [shown, setShown] = useState(steps.length - 1);
   const evidence = steps[shown]?.evidence ?? part.evidence;
   const [side, setSide] = useState<(typeof sides)[number][0]>(
@@ -77,11 +79,12 @@ export function StepPanel({ part, onScope, onDecision, onClose }: Props) {
         {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
         <div className="step-story" tabIndex={0}>
           <p className="step-sentence">{part.sentence}</p>
-          {part.notices.map(({ tone, message }, index) => (
+          {notices.map(({ tone, message }, index) => (
             <Toned key={index} tone={tone}>
               {message}
             </Toned>
           ))}
+          {part.arrival && <p className="muted">{part.arrival}</p>}
           {steps.length > 1 && (
             <ol className="calls small" aria-label="Calls on the way">
               {steps.map((step, index) => (
@@ -98,7 +101,6 @@ export function StepPanel({ part, onScope, onDecision, onClose }: Props) {
               ))}
             </ol>
           )}
-          {part.arrival && <p className="muted">{part.arrival}</p>}
         </div>
         {links.length > 0 && (
           <div className="step-links small">

@@ -1,10 +1,11 @@
 import "./plans.css";
 
 import { useQuery } from "@tanstack/react-query";
-import { ArrowLeft, CircleCheck, Pencil, RotateCcw, Ticket, Trash2 } from "lucide-react";
+import { CircleCheck, Pencil, RotateCcw, Ticket, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { backend } from "../backend";
 import type { Covered, PlanView } from "../bindings";
+import { Back } from "../parts/Back";
 import { useCommands } from "../parts/commands";
 import { Facts } from "../parts/Facts";
 import { Some } from "../parts/Some";
@@ -23,15 +24,9 @@ import { PlanBadges } from "./PlanTable";
 export function Plan({ id, go }: { id: string; go: Go }) {
   const plan = useQuery({ queryKey: ["plan", id], queryFn: () => backend.plan(id) });
   const back = () => go({ name: "plans", from: id });
-  useCommands([{ title: "Back to the plans", keys: ["Escape"], run: back }]);
   return (
     <div className="page detail">
-      <div className="pager small">
-        <button className="button quiet" title="Back (Esc)" onClick={back}>
-          <ArrowLeft />
-          All plans
-        </button>
-      </div>
+      <Back to="plans" onBack={back} />
       <Loaded query={plan}>
         {(data) => (
           <>

@@ -51,16 +51,21 @@ type FormProps = { name: string; linkable: string[]; onLink: (server: string) =>
 
 /** Choosing does not link by itself, because arrow keys choose each option that they pass. */
 function LinkForm({ name, linkable, onLink }: FormProps) {
-  const [server, setServer] = useState(linkable[0]!);
+  const [server, setServer] = useState(linkable[1] ? "" : linkable[0]!);
   return (
     <div className="toolbar">
       <Select
         aria-label={`Server that ${name} stands for`}
-        options={linkable.map((it) => [it, it])}
+        options={[["", "Choose its code…"], ...linkable.map((it) => [it, it] as const)]}
         value={server}
         onChange={setServer}
       />
-      <button className="button" aria-label={`Link ${name}`} onClick={() => onLink(server)}>
+      <button
+        className="button"
+        aria-label={`Link ${name}`}
+        disabled={!server}
+        onClick={() => onLink(server)}
+      >
         Link
       </button>
     </div>
