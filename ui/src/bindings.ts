@@ -494,7 +494,15 @@ stays_open: Array<string>, leaves_a_gap: boolean, checklist: Array<string>, };
 /**
  * What an add or a refresh did.
  */
-export type Outcome = { summary: string, sources: Array<SourceView>, 
+export type Outcome = { summary: string, 
+/**
+ * Those that were read.
+ */
+sources: Array<SourceView>, 
+/**
+ * Also of those that a refresh found unchanged.
+ */
+is_complete: boolean, 
 /**
  * What happened on the way, such as a plan whose code is gone.
  */
