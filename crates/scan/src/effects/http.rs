@@ -28,6 +28,8 @@ pub struct Body<'a> {
     pub query: Option<&'a str>,
     /// The name of a remote procedure, as JSON-RPC's `method`.
     pub procedure: Option<&'a str>,
+    /// It has a name or a title, as something to be saved has.
+    pub is_named: bool,
 }
 
 pub fn is_provider_url(url: &str, names_model: bool) -> bool {
@@ -104,7 +106,9 @@ fn of_post(url: &str, body: Body<'_>) -> Judged {
         || matches!(before, "search" | "list") && !last.contains(HOLE) && !orders(last)
     {
         Judged::new(Effect::Read, "HTTP POST that asks")
-    } else if is_untold && body.query.is_some() {
+    } else if body.query.is_some() && last == "sparql" {
+        Judged::new(Effect::Read, "SPARQL query")
+    } else if body.query.is_some() && (is_untold || !body.is_named && !orders(last)) {
         Judged::new(Effect::Unknown, "HTTP POST of a query")
     } else {
         Judged { is_guess: is_untold, ..Judged::new(Effect::Write, "HTTP POST") }
@@ -161,10 +165,12 @@ mod tests {
             ("POST", "\0", Some("\n  query Orders { id }"), Read),
             ("POST", "\0/graphql", Some("# query\nmutation { pay }"), Write),
             ("POST", "\0/graphql", Some("\0"), Unknown),
+            ("POST", "\0/sparql", Some("\0"), Read),
+            ("POST", "\0/reports", Some("\0"), Unknown),
             ("\0", "/orders", None, Unknown),
         ] {
             assert_eq!(
-                super::of_request(method, url, super::Body { query, procedure: None }).effect,
+                super::of_request(method, url, super::Body { query, ..Default::default() }).effect,
                 effect,
                 "{method} {url}"
             );

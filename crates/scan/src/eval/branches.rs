@@ -1,5 +1,7 @@
 //! Taking several ways through the code and joining what each leaves behind.
 
+use smallvec::SmallVec;
+
 use super::Evaluator;
 use super::scopes::ScopeId;
 use super::trace::{EventKind, Remark};
@@ -39,7 +41,7 @@ pub struct Fork<'a> {
     /// What the decision depends on.
     pub taint: Taint,
     /// Each variable that an arm set, with its values and the number of arms that set it.
-    changed: Vec<(ScopeId, usize, Value<'a>, u32)>,
+    changed: SmallVec<[(ScopeId, usize, Value<'a>, u32); 2]>,
     surviving_arms: u32,
     flow: Flow,
     has_early_exit: bool,
@@ -49,7 +51,7 @@ impl Fork<'_> {
     pub fn new(taint: Taint) -> Self {
         Self {
             taint,
-            changed: Vec::new(),
+            changed: SmallVec::new(),
             surviving_arms: 0,
             flow: Flow::Exit,
             has_early_exit: false,
@@ -75,7 +77,7 @@ impl<'a> Evaluator<'a> {
         let flow = code(self);
 
         let survives = flow != Flow::Exit;
-        let mut set = Vec::new();
+        let mut set = SmallVec::<[_; 4]>::new();
         for (scope, slot, old) in self.branching.undo.drain(mark..).rev() {
             let new = std::mem::replace(&mut self.scopes[scope as usize].variables[slot].1, old);
             if survives && !set.iter().any(|&(known, at, _)| (known, at) == (scope, slot)) {

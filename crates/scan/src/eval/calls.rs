@@ -6,11 +6,12 @@ use offramp_syntax::ir::{self, Argument, Decorator, Expr};
 use super::Evaluator;
 use super::compiled::stores_arguments;
 use super::heap::Kind;
-use super::value::{Bound, Site, Taint, Value};
+use super::repetition::Times;
+use super::value::{Bound, Site, Taint, Value, Values};
 
 #[derive(Clone, Debug, Default)]
 pub struct Arguments<'a> {
-    pub positional: Vec<Value<'a>>,
+    pub positional: Values<'a>,
     pub keywords: Vec<(&'a str, Value<'a>)>,
     /// What any further parameter gets, when the caller is not followed.
     pub rest: Option<Value<'a>>,
@@ -31,7 +32,7 @@ impl At<'_> {
 
 impl<'a> Arguments<'a> {
     pub fn of(positional: &[Value<'a>]) -> Self {
-        Self { positional: positional.to_vec(), ..Self::default() }
+        Self { positional: positional.into(), ..Self::default() }
     }
 
     pub fn open(rest: Value<'a>) -> Self {
@@ -179,7 +180,7 @@ impl<'a> Evaluator<'a> {
                 instance.unwrap_or(result)
             }
             Value::Bound(bound) => self.call_bound(bound, this, arguments, at),
-            Value::Library(library) => self.call_library(library, arguments, at),
+            Value::Library(library) => self.call_library(library, this, arguments, at),
             Value::Origin(origin) => self.call_origin(origin),
             Value::Union(_) => self
                 .try_each(self.fitting(callee, arguments), |evaluator, option| {
@@ -221,7 +222,7 @@ impl<'a> Evaluator<'a> {
         value: Value<'a>,
         mut call: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
     ) -> Value<'a> {
-        let mut results = Vec::new();
+        let mut results = Values::new();
         let options = self.present(self.best_options(value));
         // Plain data beside something traced is what a lookup gives when it finds nothing.
         let options = if options.is_traced() {
@@ -241,14 +242,19 @@ impl<'a> Evaluator<'a> {
         at: At<'a>,
     ) -> Value<'a> {
         let arguments = Arguments {
-            positional: [bound.positional, &arguments.positional].concat(),
+            positional: bound.positional.iter().chain(&arguments.positional).copied().collect(),
             keywords: [bound.keywords, &arguments.keywords].concat(),
             rest: arguments.rest,
         };
         let (control, guessing) = (self.frame.control, self.frame.guessing);
         (self.frame.control, self.frame.guessing) =
             (control | bound.chosen_by, guessing || bound.is_guess);
-        let result = self.call_on(bound.callee, bound.this.or(this), &arguments, at);
+        if bound.retry.is_some_and(|retry| retry.is_for_any_error) {
+            self.frame.control |= Taint::RETRIED;
+        }
+        let times = bound.retry.map_or(Times::ONCE, |retry| retry.times);
+        let result = self
+            .repeating(times, |it| it.call_on(bound.callee, bound.this.or(this), &arguments, at));
         (self.frame.control, self.frame.guessing) = (control, guessing);
         result
     }

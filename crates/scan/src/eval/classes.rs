@@ -3,6 +3,7 @@
 use offramp_syntax::ir::{
     self, CONSTRUCTOR, ClassMember, Expr, FunctionKind, MemberKind, SETTER_SUFFIX, THIS, Type,
 };
+use smallvec::SmallVec;
 
 use super::functions::HOME;
 use super::heap::{ClassDefinition, Kind, ObjectId};
@@ -14,6 +15,7 @@ pub const LIBRARY_BASE: &str = "<base>";
 const MAX_ANCESTORS: usize = 32;
 
 type Ancestor<'a> = (ObjectId, &'a ClassDefinition<'a>);
+type Lineage<'a> = SmallVec<[Ancestor<'a>; 8]>;
 
 #[derive(Clone, Copy, Default)]
 pub struct Instances {
@@ -39,17 +41,16 @@ impl<'a> Evaluator<'a> {
         let bases: Vec<_> = class.bases.iter().map(|base| self.eval(base)).collect();
         let bases = bases
             .iter()
-            .filter_map(|base| base.options().iter().find(|option| !option.is_absent()).copied())
-            .collect();
+            .filter_map(|base| base.options().iter().find(|option| !option.is_absent()).copied());
         let id = self.allocate(Kind::Class(definition), self.site(class.offset));
-        self.object_mut(id).items = bases;
+        self.object_mut(id).items.extend(bases);
         for (base, _) in self.lineage(id).into_iter().skip(1) {
             self.instances.entry(base).or_default().has_subclass = true;
         }
         // The class body sees its own name and its earlier members. Methods do not.
         let body_scope = self.open_scope(scope);
-        self.scopes[body_scope as usize].variables.push((class.name, Value::Object(id)));
-        self.scopes[body_scope as usize].variables.push((THIS, Value::Object(id)));
+        self.scopes[body_scope as usize].add(class.name, Value::Object(id));
+        self.scopes[body_scope as usize].add(THIS, Value::Object(id));
         for member in class.members.iter().filter(|member| member.kind != MemberKind::Field) {
             let value = match &member.value {
                 None => continue,
@@ -84,8 +85,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A class and the repository's classes that it inherits from, nearest first.
-    pub(super) fn lineage(&self, class: ObjectId) -> Vec<Ancestor<'a>> {
-        let (mut lineage, mut pending) = (Vec::new(), vec![class]);
+    pub(super) fn lineage(&self, class: ObjectId) -> Lineage<'a> {
+        let (mut lineage, mut pending) = (Lineage::new(), SmallVec::<[_; 8]>::from_slice(&[class]));
         while let Some(class) = pending.pop().filter(|_| lineage.len() < MAX_ANCESTORS) {
             let Some(definition) = self.definition(class) else { continue };
             // A base that two parents share comes after both.
@@ -105,8 +106,10 @@ impl<'a> Evaluator<'a> {
 
     /// The library class that a class inherits from, preferring one that does something.
     pub(super) fn library_base(&self, class: ObjectId) -> Option<Value<'a>> {
-        let bases =
-            self.lineage(class).into_iter().flat_map(|(class, _)| self.object(class).items.clone());
+        let bases = self
+            .lineage(class)
+            .into_iter()
+            .flat_map(|(class, _)| self.object(class).items.iter().copied());
         bases
             .filter(|base| matches!(base, Value::Library(_)))
             .min_by_key(|&base| self.is_plain_library(base))
@@ -240,7 +243,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The classes that come after the running method's own, for its receiver.
-    fn ancestors(&mut self) -> Option<(Value<'a>, ObjectId, Vec<Ancestor<'a>>)> {
+    fn ancestors(&mut self) -> Option<(Value<'a>, ObjectId, Lineage<'a>)> {
         let (_, Value::Object(home)) = self.variable_in(HOME, self.frame.scope)? else {
             return None;
         };

@@ -247,7 +247,13 @@ impl<'a> Evaluator<'a> {
         if let Some(known) = truth.known {
             return self.eval(if known { yes } else { no });
         }
-        let [yes, no] = [yes, no].map(|arm| self.perhaps(truth.taint, |this| this.eval(arm)));
+        let mut rivalry = self.open_rivalry();
+        let [yes, no] = [yes, no].map(|arm| {
+            self.as_rival(&mut rivalry, false, |this| {
+                this.perhaps(truth.taint, |this| this.eval(arm))
+            })
+        });
+        self.close_rivalry(rivalry);
         self.join(yes, no)
     }
 }

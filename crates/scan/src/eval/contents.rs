@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
                     perhaps(vec![Value::DATA])
                 }
                 object @ Object { kind: Kind::List | Kind::Cell, .. } => {
-                    Items { values: object.items.clone(), is_exact: object.is_exact }
+                    Items { values: object.items.to_vec(), is_exact: object.is_exact }
                 }
                 Object { kind: Kind::Class(_), fields, .. } => {
                     perhaps(fields.iter().map(|(_, value)| *value).collect())

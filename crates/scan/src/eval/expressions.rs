@@ -2,7 +2,7 @@ use offramp_syntax::ir::{self, Argument, Expr, Type};
 
 use super::Evaluator;
 use super::heap::{Kind, ObjectId};
-use super::value::{Closure, Taint, Value};
+use super::value::{Closure, Taint, Value, Values};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn eval(&mut self, expr: &'a Expr<'a>) -> Value<'a> {
@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
             Expr::Out(place) => self.eval(place),
             Expr::Results(values) => {
                 let values = self.eval_all(values);
-                self.results(values)
+                self.results(values.to_vec())
             }
             Expr::Is([subject, class]) => {
                 let subject = self.eval(subject);
@@ -86,6 +86,7 @@ impl<'a> Evaluator<'a> {
             Expr::Record(record) => self.eval_record(record),
             Expr::List(items) => {
                 let list = self.allocate(Kind::List, self.site(0));
+                self.object_mut(list).items.reserve_exact(items.len());
                 items.iter().for_each(|item| self.append(list, item));
                 Value::Object(list)
             }
@@ -157,7 +158,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn eval_all(&mut self, exprs: &'a [Expr<'a>]) -> Vec<Value<'a>> {
+    fn eval_all(&mut self, exprs: &'a [Expr<'a>]) -> Values<'a> {
         exprs.iter().map(|expr| self.eval(expr)).collect()
     }
 
@@ -177,6 +178,7 @@ impl<'a> Evaluator<'a> {
     fn eval_record(&mut self, record: &'a ir::Record<'a>) -> Value<'a> {
         let site = self.site(record.offset);
         let id = self.allocate(if record.is_map { Kind::Map } else { Kind::Record }, site);
+        self.object_mut(id).fields.reserve_exact(record.entries.len());
         let mut may_repeat_keys = false;
         for (key, value) in record.entries {
             let value = self.eval(value);

@@ -17,6 +17,8 @@ pub struct Found<'a> {
     pub origins: Vec<Origin<'a>>,
     /// The origins that have each name.
     pub(super) origins_named: FxHashMap<&'a str, Vec<usize>>,
+    /// The origins of mixins, as their classes declare them.
+    pub(super) adopted: Vec<Origin<'a>>,
     pub method_handlers: Vec<MethodHandler<'a>>,
     pub mounts: Vec<Mount<'a>>,
     pub uses: Vec<Use<'a>>,
@@ -45,6 +47,8 @@ pub struct Server<'a> {
     pub verifies_state: bool,
     /// A handler of its own takes every sampling request in the client's place.
     pub answers_sampling: bool,
+    /// What answers when the client does not.
+    pub(super) sampling_handler: Value<'a>,
 }
 
 /// A function that an SDK calls, and how it calls it.
@@ -75,6 +79,8 @@ pub struct Origin<'a> {
 pub struct Hint {
     pub is_read_only: bool,
     pub is_snake_case: bool,
+    /// It is false unless something that was not followed makes it true.
+    pub is_undecided: bool,
 }
 
 /// Serves every request of one JSON-RPC method.
@@ -111,7 +117,13 @@ pub struct Use<'a> {
     pub taint: Taint,
 }
 
-impl Found<'_> {
+impl<'a> Found<'a> {
+    pub(super) fn replace_origin(&mut self, index: usize, origin: Origin<'a>) {
+        let old = std::mem::replace(&mut self.origins[index], origin);
+        self.origins_named.entry(old.name).or_default().retain(|&named| named != index);
+        self.origins_named.entry(origin.name).or_default().push(index);
+    }
+
     pub(super) fn new_taint(&mut self) -> Taint {
         self.taints_given += 1;
         Taint::of_model(self.taints_given)

@@ -4,31 +4,27 @@ use offramp_syntax::ir::{self, FunctionKind, ParameterKind, THIS, Target};
 
 use super::branches::Flow;
 use super::compiled::is_for_last;
-use super::effort::{COSTLY_STEPS, RUINOUS_STEPS};
 use super::heap::Kind;
-use super::modules::FunctionState;
 use super::scopes::ScopeId;
-use super::trace::{CUT_SHORT, EventKind, NodeId, Remark};
+use super::trace::{CUT_SHORT, EventKind, NodeId};
 use super::value::{Closure, Site, Taint, Value};
 use super::{Arguments, At, Evaluator, Frame};
-use crate::knowledge::schema::Note;
 
-/// Further steps for a detour at start-up, where builders and constructors take more to say the same.
-const BUILDER_STEPS: u32 = 21_000;
+/// A run of no more steps than this costs less than comparing its arguments and copying its result.
+const SLIGHT_STEPS: u32 = 24;
 const MAX_CALL_DEPTH: usize = 80;
 /// How often a function may be on the stack. One that takes functions is a wrapper, and wrappers nest.
 const MAX_RECURSION: usize = 2;
 const MAX_WRAPPERS: usize = 4;
 
-const SELECTOR_FIELDS: [&str; 6] = ["method", "action", "operation", "name", "tool", "toolName"];
-
 pub const HOME: &str = "<home>";
 
 pub struct Running<'a> {
     pub function: &'a ir::Function<'a>,
-    /// What it captured, and where its receiver was made. With others, the same code wraps something else.
-    owner: (ScopeId, Option<Site>),
-    key: u64,
+    /// What it captured, where its receiver was made, and the code that it was given to call. With
+    /// others, the same code wraps something else.
+    owner: (ScopeId, Option<Site>, Option<*const ir::Function<'a>>),
+    key: Option<u64>,
     node: NodeId,
 }
 
@@ -44,6 +40,10 @@ impl<'a> Evaluator<'a> {
         if let Some(Value::Object(id)) = receiver { Some(self.object(id).site) } else { None }
     }
 
+    pub(super) fn is_running(&self, function: &ir::Function<'a>) -> bool {
+        self.stack.iter().any(|running| std::ptr::eq(running.function, function))
+    }
+
     pub(super) fn invoke(
         &mut self,
         closure: &'a Closure<'a>,
@@ -54,132 +54,15 @@ impl<'a> Evaluator<'a> {
         let this = this.filter(|_| {
             matches!(closure.function.kind, FunctionKind::Method | FunctionKind::Lambda)
         });
-        let summarise = |evaluator: &mut Self, arguments: &Arguments<'a>| {
-            evaluator.summarise(closure, this, arguments, at)
-        };
-        if !self.serving {
-            let starts_detour = self.reserve == 0;
-            let result =
-                self.call_at_start_up(closure, arguments.values().chain(this), |evaluator| {
-                    let is_compiled = evaluator.language().is_compiled();
-                    if is_compiled && starts_detour && evaluator.reserve > 0 {
-                        evaluator.reserve = evaluator.reserve.saturating_sub(BUILDER_STEPS).max(1);
-                    }
-                    let (result, _) = summarise(evaluator, arguments);
-                    // A remembered call builds nothing, but what it gives may be a tool all the same.
-                    if is_compiled {
-                        evaluator.note_items(&[result]);
-                    }
-                    result
-                });
-            return result.unwrap_or_else(|| {
-                self.refine(Value::UNKNOWN, closure.function.returns, closure.file)
-            });
+        if self.serving {
+            self.call_for_request(closure, this, arguments, at)
+        } else {
+            self.call_at_start_up(closure, this, arguments, at)
         }
-        if self.found.generations_run > 0 && self.is_logger(closure) {
-            self.remark(Remark::Noted(Note::Logs), at.site);
-        }
-        // What a function makes of the tool's own name may choose the code that runs next.
-        let name = self.served_origin.map(|origin| self.found.origins[origin].name);
-        if name.is_some()
-            && arguments.values().any(|value| value.exact_text() == name)
-            && !self.is_logger(closure)
-        {
-            let (result, node) = summarise(self, arguments);
-            self.emit_call(closure, node, at);
-            return result;
-        }
-        let FunctionState { steps, harmless, has_acted, .. } = *self.modules.function_of(closure);
-        if let Some(node) = harmless
-            .filter(|_| steps > 5 * COSTLY_STEPS && self.takes_only_data(closure, arguments))
-        {
-            self.emit_call(closure, node, at);
-            return Value::Data(self.taint_of_all(arguments));
-        }
-        // After so much work with nothing done, it only reshapes what it is given.
-        let is_inert = steps > RUINOUS_STEPS && !has_acted && self.is_self_contained(closure);
-        if is_inert && !arguments.has_function() {
-            return self.join(
-                Value::Data(self.taint_of_all(arguments)),
-                self.keep_options(arguments.at(0), |first| !first.is_constant()),
-            );
-        }
-        let fuel = self.fuel;
-        let result = self.invoke_for_request(closure, arguments, at, steps, summarise);
-        let state = self.modules.function_of(closure);
-        state.steps = state.steps.saturating_add(fuel - self.fuel);
-        result
-    }
-
-    fn invoke_for_request(
-        &mut self,
-        closure: &'a Closure<'a>,
-        arguments: &Arguments<'a>,
-        at: At<'a>,
-        steps: u32,
-        summarise: impl Fn(&mut Self, &Arguments<'a>) -> (Value<'a>, Option<NodeId>),
-    ) -> Value<'a> {
-        let is_logger = self.is_logger(closure);
-        let is_ruinous = steps > RUINOUS_STEPS
-            && self.pick.is_none()
-            && !self.stack.is_empty()
-            && !self.has_constant(arguments);
-        let may_be_harmless = steps > COSTLY_STEPS && !self.modules.function_of(closure).has_acted;
-        if is_logger || is_ruinous || may_be_harmless {
-            let (result, node) = summarise(self, &self.widen_all(arguments));
-            // What does nothing on any data does nothing on this.
-            let is_harmless =
-                node.is_none_or(|node| self.trace.is_harmless(node)) && self.is_plain(result);
-            if is_logger || is_harmless {
-                let takes_only_data = self.takes_only_data(closure, arguments);
-                self.modules.function_of(closure).harmless = takes_only_data.then_some(node);
-                self.emit_call(closure, node, at);
-                return result;
-            }
-            if is_ruinous {
-                self.guessing(|evaluator| evaluator.emit_call(closure, node, at));
-                return result;
-            }
-        }
-        let (result, node) = summarise(self, arguments);
-        self.emit_call(closure, node, at);
-        result
-    }
-
-    /// Nothing but its own code and its receiver decides what it calls.
-    fn takes_only_data(&self, closure: &Closure<'a>, arguments: &Arguments<'a>) -> bool {
-        let has_receiver = matches!(
-            closure.function.kind,
-            FunctionKind::ExplicitSelf | FunctionKind::ExplicitClass
-        );
-        let mut given = arguments.values().skip(usize::from(has_receiver));
-        self.is_self_contained(closure) && given.all(|value| self.is_plain(value))
-    }
-
-    /// It captures nothing, and no subclass changes what its calls mean.
-    fn is_self_contained(&self, closure: &Closure<'a>) -> bool {
-        let instances = closure.home.and_then(|class| self.instances.get(&class));
-        closure.function.parent.is_none()
-            && !instances.is_some_and(|instances| instances.has_subclass)
-    }
-
-    /// Whether the arguments hold a constant that may select what the callee does.
-    fn has_constant(&self, arguments: &Arguments<'a>) -> bool {
-        arguments.values().any(|value| {
-            value.texts().any(|text| text.exact().is_some()) || self.has_selector(value, 2)
-        })
-    }
-
-    fn has_selector(&self, value: Value<'a>, depth: u32) -> bool {
-        let selects = |&(name, field): &(&str, Value<'a>)| {
-            SELECTOR_FIELDS.contains(&name) && field.exact_text().is_some()
-                || depth > 0 && self.has_selector(field, depth - 1)
-        };
-        matches!(value, Value::Object(id) if !self.object(id).is_shared && self.object(id).fields.iter().any(selects))
     }
 
     /// What a call gives, and the node of what it does if it does anything.
-    fn summarise(
+    pub(super) fn summarise(
         &mut self,
         closure: &'a Closure<'a>,
         this: Option<Value<'a>>,
@@ -187,11 +70,17 @@ impl<'a> Evaluator<'a> {
         at: At<'a>,
     ) -> (Value<'a>, Option<NodeId>) {
         let function = closure.function;
-        let key = self.summary_key(closure, this, arguments);
-        if let Some(summary) = self.recall(key) {
+        let is_remembered =
+            self.is_running(function) || !self.modules.function_of(closure).is_slight;
+        let key = is_remembered.then(|| self.summary_key(closure, this, arguments));
+        if let Some(summary) = key.and_then(|key| self.recall(key)) {
             return summary;
         }
-        let owner = (closure.scope, self.receiver_of(function, this, arguments));
+        let callback = arguments.values().find_map(|value| match value {
+            Value::Function(given) => Some(std::ptr::from_ref(given.function)),
+            _ => None,
+        });
+        let owner = (closure.scope, self.receiver_of(function, this, arguments), callback);
         let running =
             || self.stack.iter().filter(|running| std::ptr::eq(running.function, function));
         // Recursion over data does nothing new. With a constant, such as another method, it may.
@@ -216,7 +105,7 @@ impl<'a> Evaluator<'a> {
             self.trace.recursive.insert(node);
             return (Value::Data(self.taint_of_all(arguments)), Some(node));
         }
-        if running().count() >= MAX_WRAPPERS {
+        if running().count() >= if callback.is_some() { 2 * MAX_WRAPPERS } else { MAX_WRAPPERS } {
             self.unknown_effect(CUT_SHORT.into(), arguments, at);
             return (Value::UNKNOWN, None);
         }
@@ -224,7 +113,7 @@ impl<'a> Evaluator<'a> {
             self.unknown_effect(format!("calls nest deeper than {MAX_CALL_DEPTH}"), arguments, at);
             return (Value::UNKNOWN, None);
         }
-        let watch = self.watch();
+        let (watch, fuel) = (self.watch(), self.fuel);
         let node = self.trace.open();
         // A callee may not use up all the fuel, or the calls after it would never be seen.
         let reserve = self.reserve;
@@ -237,7 +126,12 @@ impl<'a> Evaluator<'a> {
         if self.serving || !self.language().is_compiled() {
             self.reserve = reserve;
         }
-        self.modules.function_of(closure).has_acted |= self.trace.has_acted(node);
+        let state = self.modules.function_of(closure);
+        if self.serving {
+            state.cost.add_run(fuel - self.fuel, self.trace.has_acted(node));
+        }
+        state.is_slight = self.serving && !is_cut_short && fuel - self.fuel <= SLIGHT_STEPS;
+        let key = key.filter(|_| !state.is_slight);
         if is_cut_short {
             let caller = std::mem::replace(&mut self.frame.node, node);
             self.unknown_effect(CUT_SHORT.into(), &Arguments::default(), At::of(closure.name_site));
@@ -257,14 +151,16 @@ impl<'a> Evaluator<'a> {
         if is_late_start_up {
             self.share_since(&watch);
         }
+        let key = key.filter(|_| !self.summaries.footprint.leans_on_caller(node));
         let node = self.trace.close(node).filter(|_| !is_late_start_up);
         self.remember(key, watch, result, node, is_cut_short || is_late_start_up);
         (result, node)
     }
 
-    fn emit_call(&mut self, callee: &'a Closure<'a>, node: Option<NodeId>, at: At<'a>) {
+    pub(super) fn emit_call(&mut self, callee: &'a Closure<'a>, node: Option<NodeId>, at: At<'a>) {
         if let Some(node) = node {
-            self.emit(at.site, EventKind::Call { callee, node });
+            let purpose = self.modules.purpose_of(callee);
+            self.emit(at.site, EventKind::Call { callee, purpose, node });
         }
     }
 
@@ -347,11 +243,10 @@ impl<'a> Evaluator<'a> {
                     let object = self.object_mut(id);
                     object.rest = arguments.rest.unwrap_or(Value::Never);
                     match is_list {
-                        true => object.items = positional.by_ref().collect(),
-                        false => {
-                            object.fields =
-                                arguments.keywords.iter().copied().filter(is_extra).collect()
-                        }
+                        true => object.items.extend(positional.by_ref()),
+                        false => object
+                            .fields
+                            .extend(arguments.keywords.iter().copied().filter(is_extra)),
                     }
                     self.assign(&parameter.target, Value::Object(id));
                     continue;

@@ -1,9 +1,11 @@
 //! Records, maps, lists, instances and classes.
 
+use bumpalo::collections::Vec as ArenaVec;
 use offramp_syntax::ir;
 
 use super::Evaluator;
 use super::compiled::same_word;
+use super::scopes::is_same_name;
 use super::value::{Site, Taint, Value};
 
 pub type ObjectId = u32;
@@ -15,8 +17,8 @@ const MAX_PLAIN_ITEMS: usize = 24;
 #[derive(Clone, Debug)]
 pub struct Object<'a> {
     pub kind: Kind<'a>,
-    pub fields: Vec<(&'a str, Value<'a>)>,
-    pub items: Vec<Value<'a>>,
+    pub fields: ArenaVec<'a, (&'a str, Value<'a>)>,
+    pub items: ArenaVec<'a, Value<'a>>,
     /// What it holds under keys that are not known.
     pub rest: Value<'a>,
     /// Each item is there for certain, and in this order.
@@ -60,7 +62,12 @@ impl<'a> Object<'a> {
     fn slot(&self, name: &str) -> Option<usize> {
         self.fields
             .iter()
-            .rposition(|(key, _)| *key == name || self.is_loose && same_word(key, name))
+            .rposition(|(key, _)| is_same_name(key, name) || self.is_loose && same_word(key, name))
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Value<'a>> {
+        let fields = self.fields.iter().map(|(_, value)| value);
+        fields.chain(&self.items).chain([&self.rest]).copied()
     }
 
     /// An empty container that outlives a request is there to be filled by other requests.
@@ -81,8 +88,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn allocate(&mut self, kind: Kind<'a>, site: Site) -> ObjectId {
         self.heap.push(Object {
             kind,
-            fields: Vec::new(),
-            items: Vec::new(),
+            fields: ArenaVec::new_in(self.arena),
+            items: ArenaVec::new_in(self.arena),
             rest: Value::Never,
             is_exact: true,
             is_shared: false,
@@ -97,9 +104,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn list(&mut self, values: Vec<Value<'a>>, is_exact: bool) -> Value<'a> {
         let id = self.allocate(Kind::List, self.site(0));
         let list = self.object_mut(id);
-        (list.items, list.is_exact) = (values, is_exact);
-        if list.items.len() > MAX_ITEMS {
-            list.items.truncate(MAX_ITEMS);
+        list.items.extend_from_slice_copy(&values[..values.len().min(MAX_ITEMS)]);
+        list.is_exact = is_exact;
+        if values.len() > MAX_ITEMS {
             list.items.push(Value::UNKNOWN);
             list.is_exact = false;
         }
@@ -108,7 +115,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn record(&mut self, fields: &[(&'a str, Value<'a>)], site: Site) -> ObjectId {
         let id = self.allocate(Kind::Record, site);
-        self.object_mut(id).fields = fields.to_vec();
+        self.object_mut(id).fields.extend_from_slice_copy(fields);
         id
     }
 

@@ -3,6 +3,7 @@
 use offramp_model::{Effect, OriginKind};
 use offramp_syntax::Language;
 
+use super::builtins::TRAP;
 use super::compiled::same_word;
 use super::heap::{Kind, ObjectId};
 use super::trace::EventKind;
@@ -108,10 +109,14 @@ impl<'a> Evaluator<'a> {
 
     /// Where some options were traced, a vague one only says that other code may store more of the same.
     pub(super) fn best_options(&self, value: Value<'a>) -> Value<'a> {
+        if !matches!(value, Value::Union(_)) {
+            return value;
+        }
         let is_declared = |option: &Value<'a>| matches!(option, Value::Declared(_));
-        let has_stand_in = value.is_traced() || value.options().iter().any(is_declared);
+        let is_traced = value.is_traced();
+        let has_stand_in = is_traced || value.options().iter().any(is_declared);
         self.keep_options(value, |option| match option {
-            Value::Declared(declared) => declared.is_data || !value.is_traced(),
+            Value::Declared(declared) => declared.is_data || !is_traced,
             Value::Unknown(Taint::NONE) => !has_stand_in,
             _ => true,
         })
@@ -130,6 +135,9 @@ impl<'a> Evaluator<'a> {
             }
             Kind::List | Kind::Map if matches!(name, "length" | "size") => Value::DATA,
             Kind::List | Kind::Cell => self.element(Value::Object(id)),
+            Kind::Record if let Some(&(TRAP, trap)) = object.fields.first() => {
+                self.trapped_member(trap, name, site)
+            }
             Kind::Record | Kind::Map => self.entry(id, name),
         }
     }

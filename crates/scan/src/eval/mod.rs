@@ -11,7 +11,8 @@ mod classes;
 mod compiled;
 mod conditions;
 mod contents;
-mod effort;
+mod costly;
+mod detours;
 mod expressions;
 pub mod found;
 mod functions;
@@ -20,7 +21,10 @@ mod instances;
 mod library;
 mod members;
 mod modules;
+mod plain;
+pub mod purpose;
 pub mod repetition;
+mod rivals;
 mod scopes;
 mod statements;
 mod summaries;
@@ -55,6 +59,11 @@ use value::{Site, Taint, Value};
 
 /// Steps that one origin, or one piece of start-up, may take.
 const FUEL: u32 = 600_000;
+/// Steps for finding the names that a dispatcher compares, or how a host reviews.
+const SOUNDING_FUEL: u32 = 100_000;
+/// Once all the origins together have taken this many, each further one gets only a few.
+const AMPLE_STEPS: u64 = 25_000_000;
+const SCARCE_FUEL: u32 = 20_000;
 /// How deep the evaluator itself may recurse, which its thread's stack is sized for.
 const MAX_DEPTH: u32 = 6_000;
 
@@ -67,6 +76,8 @@ pub struct Evaluator<'a> {
     paths: Paths<'a>,
     heap: Vec<Object<'a>>,
     scopes: Vec<Scope<'a>>,
+    /// The memory of scopes that have ended.
+    spare_variables: Vec<Vec<(&'a str, Value<'a>)>>,
     frame: Frame<'a>,
     stack: Vec<functions::Running<'a>>,
     branching: Branching<'a>,
@@ -87,8 +98,10 @@ pub struct Evaluator<'a> {
     pick: Option<(Taint, &'a str)>,
     /// The names that a [`Value::Probe`] was compared with.
     pub probed: Vec<(Taint, &'a str)>,
-    pub effort: effort::Effort,
+    pub detours: detours::Detours,
     fuel: u32,
+    pub start_up_steps: u64,
+    served_steps: u64,
     /// The fuel that the running call may not touch.
     reserve: u32,
     /// Work done where fuel cannot be spent, in quarters of a step.
@@ -108,6 +121,8 @@ struct Frame<'a> {
     control: Taint,
     /// How often the loops around this code run it.
     times: Times,
+    /// The requests to a model that a run which comes here has not made.
+    rivals: &'a [Site],
     /// The call being made rests on a guess.
     guessing: bool,
     returned: Value<'a>,
@@ -135,6 +150,7 @@ impl<'a> Evaluator<'a> {
             paths: Paths::new(&survey.libraries),
             heap: Vec::new(),
             scopes: vec![Scope::default()],
+            spare_variables: Vec::new(),
             frame: Frame::new(0, 0, trace.open()),
             stack: Vec::new(),
             branching: Branching::default(),
@@ -150,11 +166,21 @@ impl<'a> Evaluator<'a> {
             sought: None,
             pick: None,
             probed: Vec::new(),
-            effort: effort::Effort::default(),
+            detours: detours::Detours::default(),
             fuel: 0,
+            start_up_steps: 0,
+            served_steps: 0,
             reserve: 0,
             owed: Cell::new(0),
             depth: 0,
+        }
+    }
+
+    /// Forgets all that has run, but parses nothing again.
+    pub fn afresh(self) -> Self {
+        Self {
+            modules: self.modules.unloaded(),
+            ..Self::new(self.arena, self.survey, self.progress)
         }
     }
 
@@ -181,6 +207,23 @@ impl<'a> Evaluator<'a> {
         self.detached(file, true, code)
     }
 
+    /// Serves a request of which only the first part matters.
+    pub fn sound(&mut self, file: u32, code: impl FnOnce(&mut Self) -> Value<'a>) -> Run<'a> {
+        self.serve(file, None, None, |this| {
+            this.reserve = this.fuel.saturating_sub(SOUNDING_FUEL);
+            code(this)
+        })
+    }
+
+    /// Counts work that was done on a request's trace.
+    pub fn charge(&mut self, steps: usize) {
+        self.served_steps += steps as u64;
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.served_steps > AMPLE_STEPS
+    }
+
     pub fn taking_every_branch(&mut self, around: Site, code: impl FnOnce(&mut Self)) {
         self.sought = Some(around);
         self.summaries.forget();
@@ -196,14 +239,20 @@ impl<'a> Evaluator<'a> {
         code: impl FnOnce(&mut Self) -> Value<'a>,
     ) -> Run<'a> {
         let node = self.trace.open();
-        let fuel = if self.progress.is_cancelled() { 0 } else { FUEL };
-        let fuel = std::mem::replace(&mut self.fuel, fuel);
+        let allowed = match self.progress.is_cancelled() {
+            true => 0,
+            false if serving && self.is_exhausted() => SCARCE_FUEL,
+            false => FUEL,
+        };
+        let fuel = std::mem::replace(&mut self.fuel, allowed);
         let frame = std::mem::replace(&mut self.frame, Frame::new(file, 0, node));
         let stack = std::mem::take(&mut self.stack);
         let serving = std::mem::replace(&mut self.serving, serving);
         let (footprint, reserve) = (self.summaries.footprint, std::mem::take(&mut self.reserve));
         let result = code(self);
-        let is_cut_short = self.fuel == 0;
+        let is_cut_short = self.fuel == 0 || self.serving && !self.has_fuel();
+        let steps = if self.serving { &mut self.served_steps } else { &mut self.start_up_steps };
+        *steps += u64::from(allowed - self.fuel);
         (self.summaries.footprint, self.reserve) = (footprint, reserve);
         (self.fuel, self.frame, self.stack, self.serving) = (fuel, frame, stack, serving);
         Run { result, node, is_cut_short }
@@ -263,6 +312,7 @@ impl Frame<'_> {
             node,
             control: Taint::NONE,
             times: Times::ONCE,
+            rivals: &[],
             guessing: false,
             returned: Value::Never,
             yielded: None,

@@ -5,9 +5,11 @@ use offramp_syntax::ir::{self, Binding};
 use offramp_syntax::{Fault, Language, Layout, Parser, Resolution, parent_folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::costly::Cost;
+use super::detours::Barren;
 use super::heap::Kind;
+use super::purpose::Purpose;
 use super::scopes::ScopeId;
-use super::trace::NodeId;
 use super::value::{Closure, Site, Value};
 use super::{Evaluator, Frame};
 use crate::effects::HOLE;
@@ -51,14 +53,13 @@ pub struct ModuleState<'a> {
 pub struct FunctionState<'a> {
     /// The latest closure made of it.
     pub closure: Option<&'a Closure<'a>>,
+    pub purpose: Purpose,
     pub has_run: bool,
+    /// Its last run was too short to be worth remembering.
+    pub is_slight: bool,
     pub is_long_detour: bool,
-    /// The steps that it has taken for requests, with its callees'.
-    pub steps: u32,
-    /// Some run of it had an effect or made a request.
-    pub has_acted: bool,
-    /// On any data it gives data and at most reads, as this node records.
-    pub harmless: Option<Option<NodeId>>,
+    pub barren: Barren<'a>,
+    pub cost: Cost,
 }
 
 impl<'a> Modules<'a> {
@@ -73,6 +74,16 @@ impl<'a> Modules<'a> {
             sought: Vec::new(),
             reassigned: FxHashSet::default(),
         }
+    }
+
+    pub(super) fn unloaded(mut self) -> Self {
+        for state in &mut self.states {
+            (state.scope, state.is_cut_short) = (None, false);
+            for function in &mut state.functions {
+                *function = FunctionState { purpose: function.purpose, ..FunctionState::default() };
+            }
+        }
+        self
     }
 
     pub fn states(&self) -> &[ModuleState<'a>] {
@@ -90,7 +101,11 @@ impl<'a> Modules<'a> {
             let parsed = self.parser.parse(source.language, &source.path, &source.text);
             self.reassigned.extend(parsed.module.reassigned);
             state.fault = parsed.fault;
-            state.functions = vec![FunctionState::default(); parsed.module.functions.len()];
+            let state_of = |function: &&ir::Function<'a>| FunctionState {
+                purpose: Purpose::of(function, &source.path),
+                ..FunctionState::default()
+            };
+            state.functions = parsed.module.functions.iter().map(state_of).collect();
             self.arena.alloc(parsed.module)
         })
     }
@@ -110,6 +125,10 @@ impl<'a> Modules<'a> {
 
     pub fn function(&self, file: u32, index: u32) -> FunctionState<'a> {
         self.states[file as usize].functions[index as usize]
+    }
+
+    pub fn purpose_of(&self, closure: &Closure<'_>) -> Purpose {
+        self.states[closure.file as usize].functions[closure.function.index as usize].purpose
     }
 
     pub fn is_loaded(&self, file: u32) -> bool {

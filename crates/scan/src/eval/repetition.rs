@@ -10,7 +10,7 @@ use super::value::Value;
 pub const LENGTH: &str = "<length>";
 
 /// Ordered so that `max` gives the one that says least about a limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Times {
     AtMost(u32),
     /// A counter ends it, at a limit that is only known at run time.
@@ -48,6 +48,13 @@ impl Times {
             _ => self.max(other),
         }
     }
+}
+
+/// How a library runs a function again when it fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Retry {
+    pub times: Times,
+    pub is_for_any_error: bool,
 }
 
 /// A comparison on which a loop may end.

@@ -1,6 +1,7 @@
 //! Variables.
 
 use offramp_syntax::ir::Binding;
+use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use super::value::Value;
@@ -8,9 +9,16 @@ use super::value::Value;
 /// A scope's id is higher than its parent's. Zero is the empty scope above every module.
 pub type ScopeId = u32;
 
+/// Up to this many variables, a search is quicker than a hash.
+const FEW_VARIABLES: usize = 24;
+
 #[derive(Debug, Default)]
 pub struct Scope<'a> {
     pub variables: Vec<(&'a str, Value<'a>)>,
+    /// A bit for each name, so that most searches pass the scope by.
+    sieve: u64,
+    /// The slots, where there are many.
+    index: Option<Box<FxHashMap<&'a str, usize>>>,
     pub parent: ScopeId,
     /// A closure or a class holds on to it.
     pub is_captured: bool,
@@ -19,21 +27,60 @@ pub struct Scope<'a> {
     pub changes: u32,
 }
 
-impl Scope<'_> {
-    fn slot(&self, name: &str) -> Option<usize> {
-        self.variables.iter().rposition(|(key, _)| *key == name)
+impl<'a> Scope<'a> {
+    pub fn slot(&self, name: &str) -> Option<usize> {
+        match &self.index {
+            _ if self.sieve & sieve_bit(name) == 0 => None,
+            Some(index) => index.get(name).copied(),
+            None => self.variables.iter().rposition(|(key, _)| is_same_name(key, name)),
+        }
     }
+
+    /// Gives its slot.
+    pub fn add(&mut self, name: &'a str, value: Value<'a>) -> usize {
+        let slot = self.variables.len();
+        self.variables.push((name, value));
+        self.sieve |= sieve_bit(name);
+        if let Some(index) = &mut self.index {
+            index.insert(name, slot);
+        } else if slot == FEW_VARIABLES {
+            let slots = self.variables.iter().enumerate().map(|(slot, (name, _))| (*name, slot));
+            self.index = Some(Box::new(slots.collect()));
+        }
+        slot
+    }
+}
+
+fn sieve_bit(name: &str) -> u64 {
+    let letter = |at: Option<&u8>| at.map_or(0, |&letter| usize::from(letter));
+    let (first, last) = (letter(name.as_bytes().first()), letter(name.as_bytes().last()));
+    1 << ((name.len() + 3 * first + 7 * last) % 64)
+}
+
+/// Names of one length mostly differ in their last letter, which is quicker to compare.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && a == b
 }
 
 impl<'a> Evaluator<'a> {
     pub(super) fn open_scope(&mut self, parent: ScopeId) -> ScopeId {
-        self.scopes.push(Scope { parent, branch: self.branching.current, ..Scope::default() });
+        let variables = self.spare_variables.pop().unwrap_or_default();
+        self.scopes.push(Scope {
+            variables,
+            parent,
+            branch: self.branching.current,
+            ..Scope::default()
+        });
         self.scopes.len() as ScopeId - 1
     }
 
     pub(super) fn close_scope(&mut self, id: ScopeId) {
-        if id as usize + 1 == self.scopes.len() {
-            self.scopes.pop_if(|scope| !scope.is_captured);
+        if id as usize + 1 == self.scopes.len()
+            && let Some(Scope { mut variables, .. }) =
+                self.scopes.pop_if(|scope| !scope.is_captured)
+        {
+            variables.clear();
+            self.spare_variables.push(variables);
         }
     }
 
@@ -150,11 +197,9 @@ impl<'a> Evaluator<'a> {
                 (1, self.modules.scope(self.frame.file).unwrap_or(self.frame.own_scope))
             }
         };
-        let (id, slot) = self.find(name, self.frame.scope, last).unwrap_or_else(|| {
-            let variables = &mut self.scopes[home as usize].variables;
-            variables.push((name, Value::Never));
-            (home, variables.len() - 1)
-        });
+        let (id, slot) = self
+            .find(name, self.frame.scope, last)
+            .unwrap_or_else(|| (home, self.scopes[home as usize].add(name, Value::Never)));
         if id >= self.frame.own_scope {
             return self.store(id, slot, value);
         }

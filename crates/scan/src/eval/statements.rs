@@ -5,6 +5,7 @@ use super::branches::{Flow, Fork};
 use super::contents::Items;
 use super::heap::Kind;
 use super::repetition::Times;
+use super::rivals::returns;
 use super::trace::Remark;
 use super::value::{Taint, Value};
 use crate::knowledge::KNOWLEDGE;
@@ -38,11 +39,7 @@ impl<'a> Evaluator<'a> {
                 self.set_variable(name, Binding::Function, Value::Import(self.frame.file, import))
             }
             Stmt::Type(name, declared) => {
-                if self.scopes[self.frame.scope as usize]
-                    .variables
-                    .iter()
-                    .all(|(known, _)| known != name)
-                {
+                if self.scopes[self.frame.scope as usize].slot(name).is_none() {
                     self.declare(name, self.declared(**declared, self.frame.file, Taint::NONE));
                 }
             }
@@ -75,7 +72,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn choose(&mut self, arms: &'a [(Expr<'a>, &'a [Stmt<'a>])], mut last: &'a [Stmt<'a>]) -> Flow {
-        let mut fork = None;
+        let (mut fork, mut rivalry) = (None, self.open_rivalry());
         for (condition, body) in arms {
             let truth = self.test(condition);
             match truth.known {
@@ -87,7 +84,9 @@ impl<'a> Evaluator<'a> {
                 None => {
                     let fork = fork.get_or_insert_with(|| Fork::new(Taint::NONE));
                     fork.taint |= truth.taint;
-                    self.arm(fork, |this| this.run(body));
+                    self.as_rival(&mut rivalry, returns(body), |this| {
+                        this.arm(fork, |this| this.run(body))
+                    });
                 }
             }
         }
@@ -95,8 +94,11 @@ impl<'a> Evaluator<'a> {
         if last.is_empty() {
             fork.skip();
         } else {
-            self.arm(&mut fork, |this| this.run(last));
+            self.as_rival(&mut rivalry, returns(last), |this| {
+                this.arm(&mut fork, |this| this.run(last))
+            });
         }
+        self.close_rivalry(rivalry);
         self.merge(fork)
     }
 
@@ -173,7 +175,7 @@ impl<'a> Evaluator<'a> {
     fn attempt(&mut self, attempt: &'a Try<'a>) -> Flow {
         let survives = attempt.handlers.iter().any(|handler| !rethrows(handler));
         let takes_refusals =
-            !attempt.caught.iter().all(|error| KNOWLEDGE.local_errors.matches(error));
+            !attempt.caught.iter().all(|error| KNOWLEDGE.local_errors.contains(*error));
         let was_caught = self.frame.control.only(Taint::CAUGHT);
         if survives && takes_refusals {
             self.frame.control |= Taint::CAUGHT;

@@ -3,18 +3,24 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use smallvec::SmallVec;
 
-use super::effort::COSTLY_STEPS;
+use super::costly::COSTLY_STEPS;
 use super::heap::{Kind, ObjectId};
 use super::scopes::ScopeId;
 use super::trace::NodeId;
-use super::value::{Closure, Library, Value};
+use super::value::{Closure, Library, Value, Values};
 use super::{Arguments, Evaluator};
 
 /// Objects are compared by content up to this many values, and by identity beyond.
 const KEY_BUDGET: usize = 120;
+/// A longer text is compared by identity.
+const LONG_TEXT_BYTES: usize = 128;
 /// A result is copied for each caller, who may change it, up to this many objects.
 const COPY_BUDGET: usize = 16;
+
+/// Each object that has been copied, with its copy.
+type Copies = SmallVec<[(ObjectId, ObjectId); COPY_BUDGET]>;
 
 #[derive(Default)]
 pub struct Summaries<'a> {
@@ -71,6 +77,11 @@ impl Footprint {
         self.oldest_node = self.oldest_node.min(node);
     }
 
+    /// The call with this node stopped at a recursion that began outside it.
+    pub fn leans_on_caller(&self, node: NodeId) -> bool {
+        self.oldest_node < node
+    }
+
     pub fn touch_scope(&mut self, id: ScopeId) {
         self.oldest_scope = self.oldest_scope.min(id);
     }
@@ -121,6 +132,9 @@ impl<'a> Evaluator<'a> {
             Value::Bool(value) => value.hash(hasher),
             Value::Integer(value) => value.hash(hasher),
             Value::Fraction(value) => value.to_bits().hash(hasher),
+            Value::Text(text) if text.value.len() > LONG_TEXT_BYTES => {
+                (std::ptr::from_ref(text.value), text.taint).hash(hasher)
+            }
             Value::Text(text) => (text.value, text.taint).hash(hasher),
             Value::Module(file) => file.hash(hasher),
             Value::Folder(name) | Value::Namespace(name) => name.hash(hasher),
@@ -145,7 +159,7 @@ impl<'a> Evaluator<'a> {
             }
             Value::Bound(bound) if depth > 6 => std::ptr::hash(bound, hasher),
             Value::Bound(bound) => {
-                (bound.chosen_by, bound.is_guess).hash(hasher);
+                (bound.chosen_by, bound.is_guess, bound.retry).hash(hasher);
                 let given = bound
                     .positional
                     .iter()
@@ -172,13 +186,7 @@ impl<'a> Evaluator<'a> {
                     class.hash(hasher);
                 }
                 object.fields.iter().for_each(|(name, _)| name.hash(hasher));
-                let parts = object
-                    .fields
-                    .iter()
-                    .map(|(_, value)| value)
-                    .chain(&object.items)
-                    .chain([&object.rest]);
-                parts.for_each(|&part| self.hash_value(part, key, depth + 1));
+                object.parts().for_each(|part| self.hash_value(part, key, depth + 1));
             }
         }
     }
@@ -208,7 +216,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn recall(&mut self, key: u64) -> Option<(Value<'a>, Option<NodeId>)> {
         let summary = *self.summaries.known.get(&key)?;
         self.found.generations_run += u32::from(summary.generates);
-        Some((self.copy(summary.result, 0, &mut Vec::new()), summary.node))
+        Some((self.copy(summary.result, 0, &mut Copies::new()), summary.node))
     }
 
     pub(super) fn watch(&mut self) -> Watch {
@@ -224,24 +232,22 @@ impl<'a> Evaluator<'a> {
     /// With `is_final`, running it again would tell no more, whatever it changed.
     pub(super) fn remember(
         &mut self,
-        key: u64,
+        key: Option<u64>,
         watch: Watch,
         result: Value<'a>,
         node: Option<NodeId>,
         is_final: bool,
     ) {
         let own = self.summaries.footprint;
-        // A costly call that has made its changes before is not made a third time for them.
-        let is_costly = self.serving && watch.fuel - self.fuel > COSTLY_STEPS;
-        let is_final = is_final || is_costly && !self.summaries.run_once.insert(key);
         let footprint = &mut self.summaries.footprint;
         footprint.touch_object(watch.outer.oldest_object);
         footprint.touch_scope(watch.outer.oldest_scope);
         footprint.borrow_node(watch.outer.oldest_node);
         footprint.is_volatile |= watch.outer.is_volatile;
-        if node.is_some_and(|node| own.oldest_node < node) {
-            return;
-        }
+        let Some(key) = key else { return };
+        // A costly call that has made its changes before is not made a third time for them.
+        let is_costly = self.serving && watch.fuel - self.fuel > COSTLY_STEPS;
+        let is_final = is_final || is_costly && !self.summaries.run_once.insert(key);
         let is_repeatable = own.oldest_object >= watch.first_object
             && own.oldest_scope >= watch.first_scope
             && !own.is_volatile;
@@ -250,7 +256,7 @@ impl<'a> Evaluator<'a> {
         if is_final && !own.is_volatile
             || is_repeatable && self.has_fuel() && !result.options().iter().any(is_callers)
         {
-            let result = self.copy(result, watch.first_object, &mut Vec::new());
+            let result = self.copy(result, watch.first_object, &mut Copies::new());
             let generates = self.found.generations_run != watch.generations_run;
             self.summaries.known.insert(key, Summary { result, node, generates });
         }
@@ -264,12 +270,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Copies the objects of a value that are no older than `first` and not shared.
-    fn copy(
-        &mut self,
-        value: Value<'a>,
-        first: ObjectId,
-        copies: &mut Vec<(ObjectId, ObjectId)>,
-    ) -> Value<'a> {
+    fn copy(&mut self, value: Value<'a>, first: ObjectId, copies: &mut Copies) -> Value<'a> {
         match value {
             // Each caller goes on building its own command or request.
             Value::Library(&library @ Library { kept: Some(kept), .. })
@@ -288,7 +289,7 @@ impl<'a> Evaluator<'a> {
                     )
                 }) =>
             {
-                let options: Vec<_> =
+                let options: Values<'a> =
                     options.iter().map(|&option| self.copy(option, first, copies)).collect();
                 Value::Union(self.arena.alloc_slice_copy(&options))
             }
@@ -303,6 +304,7 @@ impl<'a> Evaluator<'a> {
                 if id < first || object.is_shared || is_entangled || copies.len() >= COPY_BUDGET {
                     return value;
                 }
+                self.owe(object.fields.len() + object.items.len());
                 let mut object = object.clone();
                 let copy = self.allocate(object.kind, object.site);
                 copies.push((id, copy));

@@ -32,14 +32,18 @@ impl Taint {
     pub const CONSENT: Self = Self(1 << 7);
     /// The `requestState` that the client sent back.
     pub const STATE: Self = Self(1 << 8);
+    /// A library that runs the code again after any error.
+    pub const RETRIED: Self = Self(1 << 9);
+    /// It stands for any data, where the code gives something more particular.
+    pub const WIDENED: Self = Self(1 << 10);
     /// An answer to `input_required` whose key is not known.
-    pub const ANY_ANSWER: Self = Self(1 << 9);
-    pub const MODEL: Self = Self(!0 << 9);
+    pub const ANY_ANSWER: Self = Self(1 << 11);
+    pub const MODEL: Self = Self(!0 << 11);
 
     /// The bit of one generation or answer. Bits come round again, which only matters if one
     /// origin reaches two that share one.
     pub fn of_model(number: usize) -> Self {
-        Self(1 << (10 + number % 54))
+        Self(1 << (12 + number % 52))
     }
 
     pub fn has(self, other: Self) -> bool {

@@ -1,10 +1,13 @@
 //! What a run did: a graph with a node for each call that did anything.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use offramp_model::Effect;
 use offramp_model::code::Request;
 use offramp_syntax::ir;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::purpose::Purpose;
 use super::repetition::Times;
 use super::value::{Closure, Site, Taint};
 use super::{Arguments, At, Evaluator, Frame};
@@ -18,8 +21,12 @@ pub struct Trace<'a> {
     nodes: Vec<Vec<Event<'a>>>,
     /// The most that each node does, with all that it calls.
     reach: Vec<Reach>,
+    /// The closed nodes, by a hash of their events.
+    closed: FxHashMap<u64, NodeId>,
     /// The nodes that call themselves, at some remove.
     pub recursive: FxHashSet<NodeId>,
+    /// Pairs of calls that ask a model, of which the first rules out the second.
+    pub rivals: FxHashSet<(Site, Site)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,14 +34,15 @@ enum Reach {
     Reads,
     /// It logs, asks the user or branches on a model's text.
     Tells,
-    CutShort,
+    /// It has an effect that is not known.
+    Unsure,
     Acts,
     AsksModel,
 }
 
 pub const CUT_SHORT: &str = "more code than the analysis follows";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Event<'a> {
     pub site: Site,
     /// What decided, within its own function, that it happens.
@@ -49,6 +57,7 @@ pub struct Event<'a> {
 pub enum EventKind<'a> {
     Call {
         callee: &'a Closure<'a>,
+        purpose: Purpose,
         node: NodeId,
     },
     /// A library runs this tool when the model picks it in one of these generations.
@@ -72,7 +81,7 @@ pub enum EventKind<'a> {
 }
 
 /// What code does that is no effect, but bears on how safely it uses a model.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Remark {
     Noted(Note),
     ChecksCapability,
@@ -112,6 +121,50 @@ pub struct UseEvent<'a> {
     pub is_library_default: bool,
 }
 
+/// What tells one kind of event from another.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    Call(*const ir::Function<'a>, NodeId),
+    NestedTool(Taint, &'a str, NodeId),
+    Act(Effect, &'a str, u64, Taint),
+    Use(*const UseEvent<'a>),
+    Awaits(usize, Taint),
+    Branch(Taint),
+    ReplacesArguments(Taint),
+    Remark(Remark),
+}
+
+impl<'a> EventKind<'a> {
+    fn identity(&self) -> Identity<'a> {
+        match *self {
+            Self::Call { callee, node, .. } => Identity::Call(callee.function, node),
+            Self::NestedTool { generation, name, node, .. } => {
+                Identity::NestedTool(generation, name, node)
+            }
+            Self::Act(act) => Identity::Act(act.effect, act.label, act.target, act.data),
+            Self::Use(event) => Identity::Use(event),
+            Self::Awaits { used, answer } => Identity::Awaits(used, answer),
+            Self::Branch(taint) => Identity::Branch(taint),
+            Self::ReplacesArguments(taint) => Identity::ReplacesArguments(taint),
+            Self::Remark(remark) => Identity::Remark(remark),
+        }
+    }
+}
+
+impl PartialEq for EventKind<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for EventKind<'_> {}
+
+impl Hash for EventKind<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.identity().hash(hasher);
+    }
+}
+
 impl<'a> Trace<'a> {
     pub fn events(&self, node: NodeId) -> &[Event<'a>] {
         &self.nodes[node as usize]
@@ -133,22 +186,65 @@ impl<'a> Trace<'a> {
         self.reach[node as usize] == Reach::AsksModel
     }
 
+    pub(super) fn leads_to_model(&self, event: &Event<'a>) -> bool {
+        matches!(event.kind, EventKind::Use(_)) || self.reach_of(event.kind) == Reach::AsksModel
+    }
+
+    fn reach_of(&self, kind: EventKind<'a>) -> Reach {
+        match kind {
+            EventKind::Call { purpose, node, .. } if purpose.is_logging() => {
+                self.reach[node as usize].min(Reach::Tells)
+            }
+            EventKind::Call { node, .. } => self.reach[node as usize],
+            EventKind::NestedTool { node, .. } => self.reach[node as usize].max(Reach::Acts),
+            EventKind::Act(act) if act.effect <= Effect::Read => Reach::Reads,
+            EventKind::Act(act) if act.effect == Effect::Unknown => Reach::Unsure,
+            EventKind::Use(_) | EventKind::Branch(_) | EventKind::Remark(_) => Reach::Tells,
+            EventKind::Act(_) | EventKind::Awaits { .. } | EventKind::ReplacesArguments(_) => {
+                Reach::Acts
+            }
+        }
+    }
+
+    /// The calls that led back into a recursive node did so before all that it does was known.
+    fn settle_calls_into(&mut self, recursive: NodeId) {
+        for node in (recursive as usize + 1..self.nodes.len()).rev() {
+            let reaches = self.nodes[node].iter().map(|event| self.reach_of(event.kind));
+            self.reach[node] = reaches.fold(self.reach[node], Reach::max);
+        }
+    }
+
     pub(super) fn open(&mut self) -> NodeId {
         self.nodes.push(Vec::new());
         self.reach.push(Reach::Reads);
         self.nodes.len() as NodeId - 1
     }
 
-    /// `None` if nothing happened in it.
+    /// `None` if nothing happened in it. Calls that did the same share one node, which keeps the
+    /// graph as small as the code, however many arguments it was run with.
     pub(super) fn close(&mut self, node: NodeId) -> Option<NodeId> {
-        if !self.events(node).is_empty() {
-            return Some(node);
+        let is_recursive = self.recursive.contains(&node);
+        if is_recursive && !self.only_reads(node) {
+            self.settle_calls_into(node);
         }
+        let events = &mut self.nodes[node as usize];
+        if events.len() > 1 {
+            let mut seen = FxHashSet::with_capacity_and_hasher(events.len(), FxBuildHasher);
+            events.retain(|event| seen.insert(*event));
+        }
+        let same = (!events.is_empty())
+            .then(|| *self.closed.entry(FxBuildHasher.hash_one(&events)).or_insert(node));
+        if is_recursive
+            || same.is_some_and(|same| same == node || self.events(same) != self.events(node))
+        {
+            return same.and(Some(node));
+        }
+        self.nodes[node as usize] = Vec::new();
         if node as usize + 1 == self.nodes.len() {
             self.nodes.pop();
             self.reach.pop();
         }
-        None
+        same
     }
 }
 
@@ -157,20 +253,14 @@ impl<'a> Evaluator<'a> {
         let Frame { control, guessing, times, .. } = self.frame;
         let event = Event { site, control, is_guess: guessing, times, kind };
         let reach = match kind {
-            EventKind::Call { callee, node } if !self.is_logger(callee) => {
-                self.trace.reach[node as usize]
+            EventKind::Use(event) if self.found.uses[event.used].taint != Taint::NONE => {
+                Reach::AsksModel
             }
-            EventKind::Act(act) if act.label == CUT_SHORT => Reach::CutShort,
-            EventKind::Act(act) if act.effect <= Effect::Read => Reach::Reads,
-            EventKind::Use(event) if self.found.uses[event.used].taint == Taint::NONE => {
-                Reach::Tells
-            }
-            EventKind::Call { node, .. } => self.trace.reach[node as usize].min(Reach::Tells),
-            EventKind::Branch(_) | EventKind::Remark(_) => Reach::Tells,
-            EventKind::Use(_) => Reach::AsksModel,
-            EventKind::NestedTool { node, .. } => self.trace.reach[node as usize].max(Reach::Acts),
-            _ => Reach::Acts,
+            _ => self.trace.reach_of(kind),
         };
+        if reach == Reach::AsksModel {
+            self.trace.rivals.extend(self.frame.rivals.iter().map(|&rival| (rival, site)));
+        }
         let known = &mut self.trace.reach[self.frame.node as usize];
         *known = reach.max(*known);
         self.trace.nodes[self.frame.node as usize].push(event);

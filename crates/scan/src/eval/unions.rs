@@ -1,7 +1,9 @@
 //! Values that may be one of several, and how they are kept small.
 
+use smallvec::SmallVec;
+
 use super::Evaluator;
-use super::value::{Library, Value};
+use super::value::{Library, Value, Values};
 
 /// Past this many, the constants that a value may be are forgotten.
 const MAX_CONSTANTS: usize = 24;
@@ -53,8 +55,8 @@ impl<'a> Evaluator<'a> {
         if values.peek().is_none() {
             return first;
         }
-        let mut options = first.options().to_vec();
-        let mut keys: Vec<_> = options.iter().map(Value::key).collect();
+        let mut options = SmallVec::<[_; 12]>::from_slice(first.options());
+        let mut keys: SmallVec<[_; 12]> = options.iter().map(Value::key).collect();
         let mut has_changed = false;
         self.owe(options.len());
         for value in values {
@@ -83,10 +85,15 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        match options[..] {
-            _ if !has_changed => first,
+        if has_changed { self.one_of(&options) } else { first }
+    }
+
+    /// For options that are known to differ.
+    fn one_of(&self, options: &[Value<'a>]) -> Value<'a> {
+        match *options {
+            [] => Value::Never,
             [only] => only,
-            _ => Value::Union(self.arena.alloc_slice_copy(&options)),
+            _ => Value::Union(self.arena.alloc_slice_copy(options)),
         }
     }
 
@@ -145,7 +152,7 @@ impl<'a> Evaluator<'a> {
     ) -> Value<'a> {
         let Value::Union(options) = value else { return each(self, value) };
         self.spend(options.len());
-        let results: Vec<_> = options.iter().map(|&option| each(self, option)).collect();
+        let results: Values<'a> = options.iter().map(|&option| each(self, option)).collect();
         self.join_all(results)
     }
 
@@ -154,12 +161,16 @@ impl<'a> Evaluator<'a> {
         value: Value<'a>,
         keep: impl Fn(&Value<'a>) -> bool,
     ) -> Value<'a> {
-        let options = value.options();
-        if options.iter().all(&keep) {
-            value
-        } else {
-            self.join_all(options.iter().copied().filter(keep))
-        }
+        let Value::Union(options) = value else {
+            return if keep(&value) { value } else { Value::Never };
+        };
+        let Some(first_dropped) = options.iter().position(|option| !keep(option)) else {
+            return value;
+        };
+        let mut kept = SmallVec::<[_; 12]>::from_slice(&options[..first_dropped]);
+        kept.extend(options[first_dropped + 1..].iter().copied().filter(keep));
+        self.owe(3 * kept.len());
+        self.one_of(&kept)
     }
 
     pub(super) fn present(&self, value: Value<'a>) -> Value<'a> {

@@ -62,8 +62,13 @@ impl<'a> Evaluator<'a> {
         let is_typed = self.language().is_compiled()
             && !KNOWLEDGE.may_act(self.language(), name)
             && self.taint(receiver) != Taint::ARGUMENTS;
-        let is_content =
-            is_data && (is_typed || self.taint(receiver).has(Taint::FETCHED | Taint::MODEL));
+        // A name of several words that may act is more likely the repository's own than a library's.
+        let is_distinctive = name.contains(|c: char| c == '_' || c.is_uppercase())
+            && !self.language().is_compiled()
+            && KNOWLEDGE.may_act(self.language(), name);
+        let is_content = is_data
+            && !is_distinctive
+            && (is_typed || self.taint(receiver).has(Taint::FETCHED | Taint::MODEL));
         let implementations = if is_content || !is_declared && STREAM_METHODS.contains(&name) {
             Value::Never
         } else {

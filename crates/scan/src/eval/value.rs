@@ -1,9 +1,11 @@
 //! Abstract values.
 
 use offramp_syntax::ir;
+use smallvec::SmallVec;
 
 use super::Evaluator;
 use super::heap::ObjectId;
+use super::repetition::Retry;
 use super::scopes::ScopeId;
 pub use super::taint::Taint;
 use crate::effects::HOLE;
@@ -54,6 +56,9 @@ pub enum Value<'a> {
     Union(&'a [Value<'a>]),
 }
 
+/// A few values, which are then not on the heap.
+pub type Values<'a> = SmallVec<[Value<'a>; 4]>;
+
 #[derive(Debug)]
 pub struct Text<'a> {
     /// With a [`HOLE`] for each part that is not known.
@@ -90,6 +95,7 @@ pub struct Bound<'a> {
     /// What chose this callee over others.
     pub chosen_by: Taint,
     pub is_guess: bool,
+    pub retry: Option<Retry>,
 }
 
 impl<'a> Bound<'a> {
@@ -101,6 +107,7 @@ impl<'a> Bound<'a> {
             keywords: &[],
             chosen_by: Taint::NONE,
             is_guess: false,
+            retry: None,
         }
     }
 }
@@ -209,7 +216,7 @@ impl<'a> Value<'a> {
                     && all_same(a.this.as_slice(), b.this.as_slice())
                     && all_same(a.positional, b.positional)
                     && (eq(a.keywords, b.keywords) || a.keywords.len() + b.keywords.len() == 0)
-                    && a.chosen_by == b.chosen_by
+                    && (a.chosen_by, a.retry) == (b.chosen_by, b.retry)
             }
             _ => false,
         }

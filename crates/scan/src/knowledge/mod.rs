@@ -53,7 +53,7 @@ pub struct Knowledge {
     pub container_methods: FxHashSet<String>,
     computing_names: Words,
     acting_names: Words,
-    pub local_errors: Words,
+    pub local_errors: FxHashSet<String>,
     by_import: FxHashMap<(Language, String), usize>,
     /// Import names that end in `*`, without it.
     by_prefix: Vec<(Language, String, usize)>,
@@ -88,14 +88,14 @@ impl Knowledge {
         let (mut libraries, mut programs) = (Vec::new(), Vec::new());
         let (mut data_methods, mut container_methods) =
             (FxHashSet::default(), FxHashSet::default());
-        let (mut computing_names, mut acting_names) = (Words::NONE, Words::NONE);
-        let mut local_errors = Words::NONE;
+        let (mut computing_names, mut acting_names) = (Words::default(), Words::default());
+        let mut local_errors = FxHashSet::default();
         for file in files {
             libraries.extend(file.library);
             programs.extend(file.program);
             computing_names.append(&file.computing_names);
             acting_names.append(&file.acting_names);
-            local_errors.append(&file.local_errors);
+            local_errors.extend(file.local_errors.iter().map(str::to_owned));
             data_methods.extend(file.data_methods.iter().map(str::to_owned));
             container_methods.extend(file.container_methods.iter().map(str::to_owned));
         }

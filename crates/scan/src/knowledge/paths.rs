@@ -133,13 +133,14 @@ impl<'a> Paths<'a> {
             KNOWLEDGE.library(language, library.extends.as_ref()?)
         });
         let whole = [&[package], &names[..]].concat();
-        let fits = |patterns: &Words| patterns.iter().any(|pattern| ends_with(&whole, pattern));
+        let name = whole[whole.len() - 1];
+        let fits =
+            |patterns: &Words| patterns.ending_like(name).any(|pattern| ends_with(&whole, pattern));
         let matching: Vec<&Rule> = family
             .clone()
             .flat_map(|library| &library.rule)
             .filter(|rule| fits(&rule.at))
             .collect();
-        let name = whole[whole.len() - 1];
         let otherwise =
             family.clone().find_map(|library| library.otherwise).unwrap_or(Effect::Unknown);
         // A known client's default export is its class.

@@ -1,8 +1,10 @@
-//! The form of the files in `knowledge/`. `docs/contributing.md` explains it by example.
+//! The form of the files in `knowledge/`. `docs/teaching.md` explains it by example.
 
 mod standard;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use offramp_model::code::Method;
 use offramp_model::{Effect, Feature, OriginKind};
@@ -34,28 +36,52 @@ pub struct File {
 
 /// Names or patterns, written as one string with spaces between them.
 #[derive(Debug, Default, Deserialize)]
-#[serde(transparent)]
-pub struct Words(String);
+#[serde(from = "String")]
+pub struct Words {
+    text: String,
+    /// Where each word is, with its last letter. Most lists are never asked, so this is put off.
+    words: OnceLock<Vec<(Range<usize>, u8)>>,
+}
 
 impl From<String> for Words {
-    fn from(words: String) -> Self {
-        Self(words)
+    fn from(text: String) -> Self {
+        Self { text, words: OnceLock::new() }
     }
 }
 
 impl Words {
+    pub const fn none() -> Self {
+        Self { text: String::new(), words: OnceLock::new() }
+    }
+
     pub fn matches(&self, name: &str) -> bool {
-        self.iter().any(|pattern| super::glob(pattern, name))
+        let starts_alike = |pattern: &&str| {
+            pattern.starts_with('*') || pattern.bytes().next() == name.bytes().next()
+        };
+        self.ending_like(name).filter(starts_alike).any(|pattern| super::glob(pattern, name))
+    }
+
+    /// The patterns that may match a name, going by their last letters.
+    pub fn ending_like(&self, name: &str) -> impl Iterator<Item = &str> {
+        let words = self.words.get_or_init(|| {
+            let place = |word: &str| {
+                let start = word.as_ptr().addr() - self.text.as_ptr().addr();
+                (start..start + word.len(), word.as_bytes()[word.len() - 1])
+            };
+            self.iter().map(place).collect()
+        });
+        let wanted = name.bytes().last();
+        let fitting =
+            words.iter().filter(move |(_, last)| Some(*last) == wanted || b"*~".contains(last));
+        fitting.map(|(place, _)| &self.text[place.clone()])
     }
 
     pub fn append(&mut self, other: &Self) {
-        self.0 = format!("{} {}", self.0, other.0);
+        *self = format!("{} {}", self.text, other.text).into();
     }
 
-    pub const NONE: Self = Self(String::new());
-
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.split_ascii_whitespace()
+        self.text.split_ascii_whitespace()
     }
 }
 
@@ -128,7 +154,7 @@ pub struct Library {
 }
 
 /// What a call does, besides its effect, that bears on how safely a model is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Note {
     AsksPerson,
@@ -220,6 +246,12 @@ pub enum Action {
         #[serde(default)]
         passes: Vec<Passed>,
     },
+    /// Puts the tools that the receiver's class declares on a server.
+    Adopt {
+        server: Selector,
+        prefix: Selector,
+    },
+    Retry(Retrying),
     Mount {
         server: Selector,
         prefix: Selector,
@@ -373,6 +405,23 @@ impl Selector {
     pub fn alternatives(&self) -> impl Iterator<Item = &str> {
         self.0.split('|')
     }
+}
+
+/// Runs a function again when it fails.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Retrying {
+    pub function: Selector,
+    /// It calls the function, as opposed to wrapping it.
+    #[serde(default)]
+    pub calls: bool,
+    pub limit: Selector,
+    /// The limit leaves out the first attempt.
+    #[serde(default)]
+    pub counts_retries: bool,
+    pub default_attempts: Option<u32>,
+    /// What narrows the errors that it goes on after.
+    pub errors: Selector,
 }
 
 /// A command-line program. Patterns are matched against its arguments.

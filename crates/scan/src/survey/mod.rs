@@ -1,5 +1,6 @@
 //! One pass over the tree: which files there are, what they belong to, and where to start.
 
+mod callers;
 mod exclusions;
 pub mod git;
 pub mod leftovers;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 use crate::ScanError;
 use crate::knowledge::schema::Library;
 use crate::knowledge::{KNOWLEDGE, Libraries};
+pub use callers::Callers;
 use manifests::Packages;
 pub use marks::{Mark, Marks};
 

@@ -59,8 +59,7 @@ impl<'a, 'r> Run<'a, 'r> {
         let found = &self.evaluator.found.uses[used];
         let is_sampling = found.feature == Feature::Sampling;
         let stops = self.is_noted_on_the_way(Remark::Noted(Note::Stops), step);
-        let sends_state =
-            self.noted(Remark::SendsState).next().filter(|_| found.method == Method::InputRequired);
+
         Conduct {
             rounds: self.rounds(used),
             capability_check: if is_sampling {
@@ -69,17 +68,23 @@ impl<'a, 'r> Run<'a, 'r> {
                 CapabilityCheck::Unknown
             },
             after_refusal: self.after_refusal(used).filter(|_| is_sampling),
-            request_state: sends_state.map(|_| RequestState {
-                location: self.evaluator.location(found.site),
-                steers_logic: self.state_steers(),
-                protection: self.state_protection(),
-            }),
+            request_state: self.request_state(used),
             can_be_stopped: stops || self.requests(used).all(|(_, event)| event.can_be_stopped),
             logged_at: self.noted(Remark::Noted(Note::Logs)).next().map(|log| self.place(log)),
             is_answered_by_server: is_sampling
                 && event.checks == Checks::Always
                 && self.server().is_some_and(|server| server.answers_sampling),
         }
+    }
+
+    pub fn request_state(&self, used: usize) -> Option<RequestState> {
+        let found = &self.evaluator.found.uses[used];
+        self.noted(Remark::SendsState).next().filter(|_| found.method == Method::InputRequired)?;
+        Some(RequestState {
+            location: self.evaluator.location(found.site),
+            steers_logic: self.state_steers(),
+            protection: self.state_protection(),
+        })
     }
 
     fn server(&self) -> Option<&Server<'a>> {
@@ -180,6 +185,13 @@ impl<'a, 'r> Run<'a, 'r> {
     }
 
     fn after_refusal(&self, used: usize) -> Option<Reroute> {
+        let mut steps = self.requests(used).map(|(step, _)| &self.steps[step]);
+        let retried = steps.find(|step| step.control.has(Taint::RETRIED));
+        self.after_catching(used)
+            .or_else(|| Some(Reroute { to_provider: false, location: self.place(retried?) }))
+    }
+
+    fn after_catching(&self, used: usize) -> Option<Reroute> {
         let (step, _) =
             self.requests(used).find(|&(step, _)| self.steps[step].control.has(Taint::CAUGHT))?;
         let uses = &self.evaluator.found.uses;
@@ -240,7 +252,8 @@ impl Counter<'_, '_> {
         self.counted.insert(node, None);
         // A loop's body is run more than once, and its events are there as often.
         let mut seen = FxHashSet::<Site>::default();
-        let mut total: Option<Times> = None;
+        // For each call, the most requests of a run that ends with it.
+        let mut ending_at = Vec::<(Site, Times)>::new();
         for event in trace.events(node) {
             let inner = match event.kind {
                 EventKind::Use(request) if request.used == self.used => Some(Times::ONCE),
@@ -249,9 +262,14 @@ impl Counter<'_, '_> {
             };
             if let Some(inner) = inner.filter(|_| seen.insert(event.site)) {
                 let own = event.times.each(inner);
-                total = Some(total.map_or(own, |total| total.then(own)));
+                let before = ending_at
+                    .iter()
+                    .filter(|(site, _)| !trace.rivals.contains(&(*site, event.site)));
+                let before = before.map(|(_, times)| *times).max();
+                ending_at.push((event.site, before.map_or(own, |before| before.then(own))));
             }
         }
+        let total = ending_at.into_iter().map(|(_, times)| times).max();
         let is_recursive = trace.recursive.contains(&node);
         let total = total.map(|times| if is_recursive { Times::Unknown } else { times });
         self.counted.insert(node, total);

@@ -1,13 +1,14 @@
 //! What the analysis adds to the survey's account of what was and was not read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use offramp_model::code::{CodeCoverage, SkipReason, SkippedFile};
-use offramp_model::{Feature, Scope};
+use offramp_model::{Effect, Feature, Scope};
 use offramp_syntax::{Fault, MAX_NESTING};
 use rustc_hash::FxHashSet;
 
 use super::discovery::Discovery;
+use super::origin::Traced;
 use crate::eval::Evaluator;
 use crate::eval::value::Site;
 use crate::survey::{Mark, has_long_lines};
@@ -82,7 +83,11 @@ fn unread_hints(evaluator: &Evaluator<'_>) -> impl Iterator<Item = Site> {
     by_package.into_values()
 }
 
-pub fn of(evaluator: &Evaluator<'_>, discovery: &Discovery<'_>) -> CodeCoverage {
+pub fn of(
+    evaluator: &Evaluator<'_>,
+    discovery: &Discovery<'_>,
+    traces: &[Traced<'_>],
+) -> CodeCoverage {
     let survey = evaluator.survey;
     let mut coverage = survey.coverage.clone();
     let mut skip = |site: Site, reason, message: String| {
@@ -151,6 +156,14 @@ pub fn of(evaluator: &Evaluator<'_>, discovery: &Discovery<'_>) -> CodeCoverage 
     }
     for site in unread_hints(evaluator) {
         let message = "It declares a tool read-only, but no registration was traced to it, so tools of this package may be missing. Check them by hand.";
+        skip(site, SkipReason::Unresolved, message.into());
+    }
+    let undecided = evaluator.found.origins.iter().zip(traces).filter(|(origin, traced)| {
+        origin.hint.is_some_and(|hint| hint.is_undecided)
+            && traced.executors.iter().any(|executor| executor.effect >= Effect::Write)
+    });
+    for site in BTreeSet::from_iter(undecided.map(|(origin, _)| origin.handler.site)) {
+        let message = "It registers tools that write, and whether they are declared read-only is only known at run time. Check their hints by hand.";
         skip(site, SkipReason::Unresolved, message.into());
     }
     coverage.files_parsed = states.iter().filter(|state| state.syntax.is_some()).count() as u32;

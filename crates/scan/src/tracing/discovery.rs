@@ -1,24 +1,21 @@
 //! Start-up: running the code that builds servers, whoever it is that calls it.
 
 use offramp_model::{OriginKind, Scope};
-use offramp_syntax::ir::{CONSTRUCTOR, Function};
-use offramp_syntax::{Language, parent_folder};
+use offramp_syntax::ir::CONSTRUCTOR;
 use rustc_hash::FxHashSet;
 
 use crate::eval::found::Use;
 use crate::eval::value::{Site, Value};
 use crate::eval::{Arguments, At, Evaluator};
-use crate::survey::{Mark, SourceFile, Survey};
+use crate::survey::{Callers, Mark, SourceFile, Survey};
 
 /// How many callers up from a server or a registration the search for its real arguments goes.
 const MAX_CLIMB: u32 = 3;
-/// A name that more files than this mention is too common to say who calls it.
-const MAX_CALLER_FILES: usize = 300;
 /// A use this close to a mark is the one that it marks.
 const NEAR_BYTES: u32 = 80;
 
-#[derive(Default)]
 pub struct Discovery<'a> {
+    callers: Callers<'a>,
     climbed: FxHashSet<(u32, &'a str)>,
     forced: FxHashSet<(u32, u32)>,
     /// Functions whose run hit the bound on work.
@@ -35,7 +32,21 @@ pub fn starting_files(survey: &Survey, scopes: &[Scope]) -> Vec<u32> {
 }
 
 impl<'a> Discovery<'a> {
-    pub fn start_servers(&mut self, evaluator: &mut Evaluator<'a>, files: &[u32]) {
+    pub fn start(evaluator: &mut Evaluator<'a>, files: &[u32]) -> Self {
+        let mut discovery = Self {
+            callers: Callers::new(evaluator.survey),
+            climbed: FxHashSet::default(),
+            forced: FxHashSet::default(),
+            cut_short: Vec::new(),
+            method_handlers_done: 0,
+        };
+        discovery.start_servers(evaluator, files);
+        discovery.start_raw_servers(evaluator, files);
+        discovery.list_origins(evaluator);
+        discovery
+    }
+
+    fn start_servers(&mut self, evaluator: &mut Evaluator<'a>, files: &[u32]) {
         // Where a server is built comes first: from there, registrations get their real arguments.
         for mark in [Mark::Serves, Mark::Registers] {
             let mut sites = Vec::new();
@@ -54,7 +65,7 @@ impl<'a> Discovery<'a> {
     }
 
     /// In a package where no SDK builds a server, looks for a server written without one.
-    pub fn start_raw_servers(&mut self, evaluator: &mut Evaluator<'a>, files: &[u32]) {
+    fn start_raw_servers(&mut self, evaluator: &mut Evaluator<'a>, files: &[u32]) {
         let survey = evaluator.survey;
         let package_of = |site: Site| survey.package_of(site.file);
         let found = &evaluator.found;
@@ -98,7 +109,7 @@ impl<'a> Discovery<'a> {
         let mut unresolved: Vec<_> =
             evaluator.found.registrations.values().flatten().copied().collect();
         // Names that took so long to find may well depend on settings, and not be all.
-        if !evaluator.effort.patient_in.is_empty() && unresolved.is_empty() {
+        if evaluator.detours.may_be_patient && unresolved.is_empty() {
             let tools =
                 evaluator.found.origins.iter().filter(|origin| origin.kind == OriginKind::Tool);
             unresolved.extend(tools.map(|origin| origin.handler).next());
@@ -191,8 +202,8 @@ impl<'a> Discovery<'a> {
                 } else {
                     levels - 1
                 };
-                for caller in callers(evaluator.survey, site.file, function, name) {
-                    self.climb(evaluator, caller, levels, sites);
+                for (file, offset) in self.callers.of(site.file, function, name) {
+                    self.climb(evaluator, Site { file, offset }, levels, sites);
                 }
             }
         }
@@ -210,8 +221,8 @@ impl<'a> Discovery<'a> {
         if let Some(method) = method.filter(|_| is_own && levels == MAX_CLIMB)
             && self.climbed.insert((site.file, method.class))
         {
-            for caller in callers(evaluator.survey, site.file, method, method.class) {
-                self.climb(evaluator, caller, 1, sites);
+            for (file, offset) in self.callers.of(site.file, method, method.class) {
+                self.climb(evaluator, Site { file, offset }, 1, sites);
             }
         }
         sites.push(site);
@@ -222,63 +233,4 @@ fn marked<'s>(survey: &'s Survey, files: &'s [u32], mark: Mark) -> impl Iterator
     files.iter().flat_map(move |&file| {
         survey.files[file as usize].marks.of(mark).map(move |offset| Site { file, offset })
     })
-}
-
-/// Where the text of other code may call a function. Running that code shows whether it does.
-fn callers(survey: &Survey, file: u32, function: &Function<'_>, name: &str) -> Vec<Site> {
-    let own = &survey.files[file as usize];
-    let finder = memchr::memmem::Finder::new(name);
-    let is_distinctive =
-        name.len() > 8 && name.chars().skip(1).any(|c| c == '_' || c.is_uppercase());
-    let owner = match (function.class, own.language) {
-        ("", Language::Go) => parent_folder(&own.path).rsplit('/').next().unwrap_or_default(),
-        ("", _) => module_name(&own.path),
-        (class, _) => class,
-    };
-    let is_beside = |other: &SourceFile| {
-        own.language.is_compiled() && parent_folder(&other.path) == parent_folder(&own.path)
-    };
-    let mut by_file = Vec::new();
-    for (index, other) in (0..).zip(&survey.files) {
-        if other.language.platform() != own.language.platform()
-            || other.scope == Scope::Test
-            || !survey.packages.depends(other.package, own.package)
-        {
-            continue;
-        }
-        let is_own =
-            |offset: &u32| index == file && (function.start..function.end).contains(offset);
-        let offsets = finder
-            .find_iter(other.text.as_bytes())
-            .filter(|&at| is_use(&other.text, at, name))
-            .map(|at| at as u32);
-        let sites: Vec<_> = offsets
-            .filter(|offset| !is_own(offset))
-            .map(|offset| Site { file: index, offset })
-            .collect();
-        if !sites.is_empty()
-            && (index == file || is_beside(other) || is_distinctive || other.text.contains(owner))
-        {
-            by_file.push(sites);
-        }
-    }
-    if by_file.len() > MAX_CALLER_FILES { Vec::new() } else { by_file.concat() }
-}
-
-/// The name that other files import a file by.
-fn module_name(path: &str) -> &str {
-    let mut names = path.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));
-    names.find(|name| !matches!(*name, "index" | "__init__" | "mod")).unwrap_or_default()
-}
-
-/// Whether the name stands as a word of its own, called, passed or used as a decorator.
-fn is_use(text: &str, at: usize, name: &str) -> bool {
-    let (before, after) = (&text[..at], &text[at + name.len()..]);
-    let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-    let is_definition =
-        ["def ", "function ", "func ", "fn ", "fun "].iter().any(|word| before.ends_with(word));
-    is_whole
-        && !is_definition
-        && (after.starts_with(['(', '<', ')'])
-            || before.ends_with('@') && after.starts_with(char::is_whitespace))
 }

@@ -1,12 +1,13 @@
 //! From what evaluation found to the model's facts.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use offramp_model::code::{
     Call, CodeFacts, Executor, Fallback, Generation, NestedTool, Origin, PromptSource, Server, Use,
+    any_write,
 };
-use offramp_model::{Confidence, Effect, Feature, Role, Scope};
+use offramp_model::{Answer, Confidence, Effect, Feature, Role, Scope};
 use offramp_syntax::ir::{CONSTRUCTOR, Expr, Function};
 use offramp_syntax::{ancestors, fingerprint};
 use rustc_hash::FxHashMap;
@@ -66,7 +67,7 @@ pub fn assemble<'a>(
         reached_from.chain([used.scope]).any(|scope| scope != Scope::Test)
     });
     let leftovers = if samples { leftovers::find(evaluator.survey) } else { Vec::new() };
-    let coverage = super::coverage::of(evaluator, discovery);
+    let coverage = super::coverage::of(evaluator, discovery, &traces);
     let aliases =
         found.servers.iter().enumerate().filter_map(|(child, server)| {
             Some(Mount { parent: server.same_as?, child, prefix: None })
@@ -144,7 +145,7 @@ impl<'a> Assembly<'a, '_> {
                 .max(self.servers[server].scope),
             read_only_hint: origin
                 .hint
-                .filter(|hint| !(hint.is_snake_case && drops_snake_case))
+                .filter(|hint| !(hint.is_undecided || hint.is_snake_case && drops_snake_case))
                 .map(|hint| hint.is_read_only),
             executors: self.executors(&traced.executors),
         }
@@ -162,6 +163,13 @@ impl<'a> Assembly<'a, '_> {
             .collect()
     }
 
+    /// Among calls of unknown effect, those named for acting are the ones to look at.
+    fn may_act(&self, executor: &origin::Executor<'a>) -> bool {
+        let name = executor.call.and_then(|call| call.callee.last_name());
+        executor.effect != Effect::Unknown
+            || name.is_some_and(|name| KNOWLEDGE.may_act(self.file(executor.site).language, name))
+    }
+
     /// Every kind of effect is kept, but only the first few places of each.
     fn executors(&self, executors: &[origin::Executor<'a>]) -> Vec<Executor> {
         let mut ranked: Vec<_> = executors.iter().collect();
@@ -169,6 +177,7 @@ impl<'a> Assembly<'a, '_> {
             (
                 Reverse(executor.effect.writes()),
                 executor.is_confirmed,
+                !self.may_act(executor),
                 executor.is_guess,
                 Reverse(executor.effect),
                 executor.calls.len(),
@@ -331,8 +340,10 @@ fn in_order(mut facts: CodeFacts, mounts: &[Mount<'_>]) -> CodeFacts {
     for origin in &mut facts.origins {
         origin.server = servers[top[origin.server]];
     }
-    let origins = sort_by_place(&mut facts.origins, |_, origin| {
-        Some((origin.server, origin.location.clone(), origin.name.clone()))
+    let stubs = stubs(&facts);
+    let origins = sort_by_place(&mut facts.origins, |index, origin| {
+        (!stubs.contains(&index))
+            .then(|| (origin.server, origin.location.clone(), origin.name.clone()))
     });
     for used in &mut facts.uses {
         used.server = used.server.map(|server| servers[top[server]]);
@@ -343,6 +354,26 @@ fn in_order(mut facts: CodeFacts, mounts: &[Mount<'_>]) -> CodeFacts {
     }
     facts.uses.sort_by(|a, b| (&a.location, a.feature).cmp(&(&b.location, b.feature)));
     facts
+}
+
+/// The origins that stand in for another of the same name and hint, as one that only says that it
+/// is switched off does. The one that does more speaks for both.
+fn stubs(facts: &CodeFacts) -> BTreeSet<usize> {
+    let generations = facts.uses.iter().flat_map(|used| &used.generations);
+    let with_uses: BTreeSet<_> = generations.map(|generation| generation.origin).collect();
+    let key = |origin: &'_ Origin| {
+        (origin.server, origin.kind, origin.name.clone(), origin.read_only_hint, origin.scope)
+    };
+    let mut worst = BTreeMap::new();
+    for origin in &facts.origins {
+        let known = worst.entry(key(origin)).or_insert(Answer::No);
+        *known = any_write(&origin.executors).max(*known);
+    }
+    let origins = facts.origins.iter().enumerate().filter(|(index, _)| !with_uses.contains(index));
+    origins
+        .filter(|(_, origin)| any_write(&origin.executors) < worst[&key(origin)])
+        .map(|(index, _)| index)
+        .collect()
 }
 
 /// Sorts the items that have a key and drops the others. Gives each old index's new one.

@@ -31,7 +31,7 @@ pub fn review(evaluator: &mut Evaluator<'_>) {
         {
             continue;
         }
-        let run = evaluator.serve(site.file, None, None, |evaluator| {
+        let run = evaluator.sound(site.file, |evaluator| {
             evaluator.call(handler, &Arguments::open(Value::Data(Taint::ARGUMENTS)), At::of(site))
         });
         let mut course = Course::default();
@@ -51,7 +51,8 @@ impl Course {
     fn follow(&mut self, evaluator: &Evaluator<'_>, node: NodeId) {
         for event in evaluator.trace.events(node) {
             let seen = match event.kind {
-                EventKind::Call { callee, node } => {
+                EventKind::Call { purpose, .. } if purpose.is_logging() => None,
+                EventKind::Call { callee, node, .. } => {
                     let text = &evaluator.survey.files[callee.file as usize].text;
                     let code = text[callee.function.start as usize..callee.function.end as usize]
                         .to_ascii_lowercase();

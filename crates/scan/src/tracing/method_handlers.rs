@@ -47,9 +47,10 @@ pub fn add_origins(evaluator: &mut Evaluator<'_>, index: usize) {
     if kind != OriginKind::Resource
         && (origins.is_empty() || !is_whole || handler.raw_method.is_some())
     {
-        evaluator.serve(file, None, None, |evaluator| {
+        let run = evaluator.sound(file, |evaluator| {
             evaluator.call_handler(handler, Value::Probe(Taint::TOOL_NAME))
         });
+        is_listed &= !run.is_cut_short || has_listing;
         let probed = evaluator.probed.iter().filter(|(taint, _)| !taint.has(Taint::MODEL));
         origins.extend(probed.map(|&(_, name)| Origin { name, ..unlisted }));
     }

@@ -13,33 +13,25 @@ mod walk;
 use bumpalo::Bump;
 use offramp_model::code::CodeFacts;
 use offramp_model::{Progress, Scope};
-use rustc_hash::FxHashSet;
 
 use crate::eval::Evaluator;
 use crate::eval::value::Site;
 use crate::survey::{Mark, Survey};
 use discovery::Discovery;
 
+/// A start-up that took more steps than this is not run again.
+const MAX_REPEATED_STEPS: u64 = 1_000_000;
+
 pub fn analyse(survey: &Survey, progress: &Progress) -> CodeFacts {
     let arena = Bump::new();
     let mut traces = Vec::new();
     let shipped = discovery::starting_files(survey, &[Scope::Production, Scope::Example]);
-    let start = |patient_in| {
-        let mut evaluator = Evaluator::new(&arena, survey, progress);
-        evaluator.effort.patient_in = patient_in;
-        let mut discovery = Discovery::default();
-        discovery.start_servers(&mut evaluator, &shipped);
-        discovery.start_raw_servers(&mut evaluator, &shipped);
-        discovery.list_origins(&mut evaluator);
-        (evaluator, discovery)
-    };
-    let (mut evaluator, mut discovery) = start(FxHashSet::default());
-    // The code that was cut short may be what names the tools.
-    let unresolved = evaluator.found.registrations.values().flatten().map(|it| it.site.file);
-    let patient_in: FxHashSet<_> =
-        unresolved.filter(|file| evaluator.effort.cut_in.contains(file)).collect();
-    if !patient_in.is_empty() {
-        (evaluator, discovery) = start(patient_in);
+    let mut evaluator = Evaluator::new(&arena, survey, progress);
+    let mut discovery = Discovery::start(&mut evaluator, &shipped);
+    if deserves_patience(&evaluator) {
+        evaluator = evaluator.afresh();
+        evaluator.detours.may_be_patient = true;
+        discovery = Discovery::start(&mut evaluator, &shipped);
     }
     trace_new_origins(&mut evaluator, &mut discovery, &mut traces);
     discovery.guess_unresolved_tools(&mut evaluator);
@@ -57,6 +49,13 @@ pub fn analyse(survey: &Survey, progress: &Progress) -> CodeFacts {
     progress.advance(survey.files.len() as u64);
     plumbing::set_aside(&evaluator, &mut traces);
     facts::assemble(&evaluator, traces, &discovery)
+}
+
+/// The code that was cut short may be what names the tools.
+fn deserves_patience(evaluator: &Evaluator<'_>) -> bool {
+    let mut unresolved = evaluator.found.registrations.values().flatten();
+    evaluator.start_up_steps < MAX_REPEATED_STEPS
+        && unresolved.any(|handler| evaluator.detours.cut_in.contains(&handler.site.file))
 }
 
 /// Serving one request can register more origins, which are then traced too.

@@ -11,13 +11,15 @@ use rustc_hash::FxHashSet;
 use super::conduct;
 use super::walk::{self, Step};
 use crate::eval::Evaluator;
-use crate::eval::trace::{Act, CUT_SHORT, EventKind};
+use crate::eval::trace::{Act, CUT_SHORT, EventKind, NodeId};
 use crate::eval::value::{Closure, Site, Taint, Value};
 
 const MAX_PICKS: usize = 300;
 
 #[derive(Default)]
 pub struct Traced<'a> {
+    /// Of the run with no pick.
+    root: Option<NodeId>,
     pub executors: Vec<Executor<'a>>,
     pub generations: Vec<Generation<'a>>,
 }
@@ -33,6 +35,22 @@ pub struct Executor<'a> {
     pub doubt: Option<Doubt>,
     pub call: Option<&'a ir::Call<'a>>,
     pub is_confirmed: bool,
+}
+
+impl<'a> Executor<'a> {
+    fn unknown(label: &'a str, site: Site) -> Self {
+        Self {
+            effect: Effect::Unknown,
+            label,
+            site,
+            calls: Vec::new(),
+            is_guess: false,
+            target: 0,
+            doubt: None,
+            call: None,
+            is_confirmed: false,
+        }
+    }
 }
 
 /// Why a write counts as unknown.
@@ -75,37 +93,29 @@ pub fn trace<'a>(evaluator: &mut Evaluator<'a>, origin: usize) -> Traced<'a> {
         // A handler that seems always to throw was more likely misread than written so.
         if run.is_cut_short || pick.is_none() && matches!(run.result, Value::Never) {
             let label = if run.is_cut_short { CUT_SHORT } else { "no way through it was found" };
-            traced.executors.push(Executor {
-                effect: Effect::Unknown,
-                label,
-                site,
-                calls: Vec::new(),
-                is_guess: false,
-                target: 0,
-                doubt: None,
-                call: None,
-                is_confirmed: false,
-            });
+            traced.executors.push(Executor::unknown(label, site));
         }
         run
     };
     let run = serve(evaluator, &mut traced, None);
     let steps = walk::steps(evaluator, run.node, None);
     traced.add_generations(evaluator, &steps);
-    let mut whole = None;
-    for generation in traced.generations.iter_mut().filter(|it| it.taint != Taint::NONE) {
-        let whole =
-            whole.get_or_insert_with(|| conduct::Run::new(evaluator, origin, run.node, &steps));
-        generation.conduct = whole.conduct(generation.used);
-    }
+    traced.root = Some(run.node);
+    traced.add_conduct(evaluator, origin, run.node, &steps);
     let generic = traced.add_executors(&steps);
     traced.add_destination(evaluator.taint(run.result), Destination::Returned);
 
     let taken: FxHashSet<_> = steps.iter().map(|step| walk::mark(&step.event)).collect();
-    for (generations, name) in traced.picks(&evaluator.probed).into_iter().take(MAX_PICKS) {
+    for (tried, (generations, name)) in traced.picks(&evaluator.probed).into_iter().enumerate() {
+        if tried >= MAX_PICKS || evaluator.is_exhausted() {
+            let untried = Executor::unknown(CUT_SHORT, site);
+            traced.steered_by(generations).for_each(|(_, it)| it.executors.push(untried.clone()));
+            continue;
+        }
         let run = serve(evaluator, &mut traced, Some((generations, name)));
         let steps = walk::steps(evaluator, run.node, Some(&taken));
         traced.add_generations(evaluator, &steps);
+        evaluator.charge(steps.len());
         traced.add_pick(generations, name, &steps);
     }
     // Code that acts on whatever name the model gives is the executor of each tool with none of its own.
@@ -196,6 +206,41 @@ impl<'a> Generation<'a> {
 }
 
 impl<'a> Traced<'a> {
+    /// What the origin does by ways that make none of these calls.
+    pub fn executors_avoiding(
+        &self,
+        evaluator: &Evaluator<'a>,
+        calls: &[Site],
+    ) -> Vec<Executor<'a>> {
+        let Some(root) = self.root else { return Vec::new() };
+        let steps = walk::steps_avoiding(evaluator, root, None, calls);
+        let unsteered = acts(&steps).filter(|(_, _, steering)| *steering == Taint::NONE);
+        unsteered.map(|(path, act, _)| executor(&steps, &path, act)).collect()
+    }
+
+    fn add_conduct(
+        &mut self,
+        evaluator: &Evaluator<'a>,
+        origin: usize,
+        root: NodeId,
+        steps: &[Step<'a>],
+    ) {
+        if self.generations.is_empty() {
+            return;
+        }
+        let run = conduct::Run::new(evaluator, origin, root, steps);
+        for generation in self.generations.iter_mut().filter(|it| it.taint != Taint::NONE) {
+            generation.conduct = run.conduct(generation.used);
+        }
+        // The state is the whole result's, so one of its requests answers for it.
+        if self.generations.iter().all(|it| it.conduct.request_state.is_none())
+            && let Some((state, first)) =
+                self.generations.iter_mut().find_map(|it| Some((run.request_state(it.used)?, it)))
+        {
+            first.conduct.request_state = Some(state);
+        }
+    }
+
     fn add_generations(&mut self, evaluator: &Evaluator<'a>, steps: &[Step<'a>]) {
         for (index, step) in steps.iter().enumerate() {
             let EventKind::Use(event) = step.event.kind else { continue };

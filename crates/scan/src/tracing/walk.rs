@@ -6,6 +6,7 @@ use offramp_model::Effect;
 use rustc_hash::FxHashSet;
 
 use crate::eval::Evaluator;
+use crate::eval::purpose::Purpose;
 use crate::eval::trace::{Event, EventKind, NodeId};
 use crate::eval::value::{Site, Taint};
 
@@ -47,6 +48,15 @@ pub fn steps<'a>(
     root: NodeId,
     compared: Option<&FxHashSet<Mark>>,
 ) -> Vec<Step<'a>> {
+    steps_avoiding(evaluator, root, compared, &[])
+}
+
+pub fn steps_avoiding<'a>(
+    evaluator: &Evaluator<'a>,
+    root: NodeId,
+    compared: Option<&FxHashSet<Mark>>,
+    avoided: &[Site],
+) -> Vec<Step<'a>> {
     let mut steps: Vec<Step<'a>> = Vec::new();
     let mut reads = 0;
     let mut seen = FxHashSet::default();
@@ -70,7 +80,7 @@ pub fn steps<'a>(
         )) {
             continue;
         }
-        for &event in evaluator.trace.events(node) {
+        for &event in evaluator.trace.events(node).iter().filter(|it| !avoided.contains(&it.site)) {
             let is_read = match event.kind {
                 EventKind::Call { node, .. } => evaluator.trace.only_reads(node),
                 EventKind::Act(act) => act.effect == Effect::Read,
@@ -94,9 +104,9 @@ pub fn steps<'a>(
                 is_signing_in,
             };
             match event.kind {
-                EventKind::Call { node, callee } => {
-                    step.is_signing_in |= parent.is_some() && gets_credential(callee.function.name);
-                    step.is_logging |= evaluator.is_logger(callee);
+                EventKind::Call { node, purpose, .. } => {
+                    step.is_signing_in |= parent.is_some() && purpose == Purpose::GetsCredential;
+                    step.is_logging |= purpose.is_logging();
                     queues[usize::from(step.is_guess)].push_back((node, Some(index)));
                 }
                 EventKind::NestedTool { node, .. } => {
@@ -116,14 +126,6 @@ pub fn steps<'a>(
         }
     }
     steps
-}
-
-fn gets_credential(function: &str) -> bool {
-    let name = function.trim_start_matches('_').to_ascii_lowercase();
-    ["get", "load", "refresh", "ensure", "acquire"].iter().any(|verb| name.starts_with(verb))
-        && ["token", "credential", "secret", "authenticat", "authoriz", "service_account"]
-            .iter()
-            .any(|word| name.contains(word))
 }
 
 /// The steps from the origin down to `last`.

@@ -128,6 +128,11 @@ impl<'a> Evaluator<'a> {
                 self.chosen_by(self.join_all(kept.values.into_iter().chain([missing])), any.taint)
             }
             "some" => self.filtered(list, first, at).1.value(),
+            "every" => {
+                let (items, results) = self.apply(first, list, at);
+                let fails = Truth::any(results.into_iter().map(|result| self.truth(result).not()));
+                if items.is_exact { fails.not().value() } else { fails.weaken().not().value() }
+            }
             "reduce" => {
                 let items = self.rounds(list).values;
                 items.into_iter().fold(

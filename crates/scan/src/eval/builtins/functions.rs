@@ -46,7 +46,7 @@ impl<'a> Evaluator<'a> {
                 self.list_from(items)
             }
             Builtin::ListOfArguments => {
-                self.list(arguments.positional.clone(), arguments.rest.is_none())
+                self.list(arguments.positional.to_vec(), arguments.rest.is_none())
             }
             Builtin::Map | Builtin::FromEntries => {
                 let map = self.allocate(
@@ -193,6 +193,7 @@ impl<'a> Evaluator<'a> {
                 let settled = self.join(settled, replies);
                 if settled.is_absent() { Value::DATA } else { settled }
             }
+            Builtin::Proxy => self.proxy(first, second, at.site),
             Builtin::Settle => self.call_named(first, "set", &[second]),
             Builtin::Cell => Value::Object(self.allocate(Kind::Cell, at.site)),
             Builtin::Format => {
@@ -209,7 +210,7 @@ impl<'a> Evaluator<'a> {
 
             Builtin::EmptyList => self.list(Vec::new(), true),
             Builtin::Path => {
-                let parts = self.list(arguments.positional.clone(), true);
+                let parts = self.list(arguments.positional.to_vec(), true);
                 self.join_texts(parts, self.text("/", at.site, Taint::NONE))
             }
             Builtin::Method => self.for_options(first, |this, first| match first {
@@ -230,7 +231,7 @@ impl<'a> Evaluator<'a> {
                 map
             }
             Builtin::MapOfPairs => {
-                let pairs = self.list(arguments.positional.clone(), true);
+                let pairs = self.list(arguments.positional.to_vec(), true);
                 self.builtin(Builtin::Map, callee, &Arguments::of(&[pairs]), at)
             }
             Builtin::Within => {

@@ -11,7 +11,7 @@ use super::repetition::Times;
 use super::value::{Bound, Taint, Value};
 use super::{Arguments, At, Evaluator};
 use crate::knowledge::KNOWLEDGE;
-pub use objects::Indirections;
+pub use objects::{Indirections, TRAP};
 
 /// These give the same data in another wrapping.
 const CONVERSIONS: [&str; 8] =
@@ -32,6 +32,7 @@ impl<'a> Evaluator<'a> {
                 Kind::List => self.list_method(id, name, arguments, at),
                 Kind::Map => self.map_method(id, name, arguments, at),
                 Kind::Cell => Some(self.cell_method(id, name, arguments, at)),
+                Kind::Record if self.object(id).field(TRAP).is_some() => None,
                 Kind::Record | Kind::Instance(_)
                     if self.object(id).field(name).is_some() || self.has_method(receiver, name) =>
                 {

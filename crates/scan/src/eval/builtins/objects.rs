@@ -1,10 +1,13 @@
-//! Ways of reaching code that are not a plain call: events, prototypes and setters.
+//! Ways of reaching code that are not a plain call: events, prototypes, proxies and setters.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::heap::{Kind, ObjectId};
-use crate::eval::value::{Bound, Closure, Site, Value};
+use crate::eval::value::{Bound, Closure, Site, Taint, Value};
 use crate::eval::{Arguments, At, Evaluator};
+
+/// The field of a proxy that holds what gives its members.
+pub const TRAP: &str = "<trap>";
 
 #[derive(Default)]
 pub struct Indirections<'a> {
@@ -58,6 +61,29 @@ impl<'a> Evaluator<'a> {
         let methods =
             self.object(*self.indirections.prototypes.get(&function.name_site)?).fields.clone();
         Some(Value::Object(self.record(&methods, site)))
+    }
+
+    pub(super) fn proxy(&mut self, target: Value<'a>, traps: Value<'a>, site: Site) -> Value<'a> {
+        let get = self.fields_of(traps, "get");
+        if !get.is_function() || target.is_function() {
+            return target;
+        }
+        let get = self.partial(get, &Arguments::of(&[target]));
+        let proxy = self.record(&[(TRAP, get)], site);
+        self.object_mut(proxy).rest = Value::UNKNOWN;
+        // A proxy that only watches its target must not hide it.
+        let is_empty = matches!(target, Value::Object(id) if self.object(id).fields.is_empty() && matches!(self.object(id).kind, Kind::Record));
+        if is_empty { Value::Object(proxy) } else { self.join(target, Value::Object(proxy)) }
+    }
+
+    pub(in crate::eval) fn trapped_member(
+        &mut self,
+        trap: Value<'a>,
+        name: &'a str,
+        site: Site,
+    ) -> Value<'a> {
+        let name = self.text(name, site, Taint::NONE);
+        self.call(trap, &Arguments::of(&[name, Value::DATA]), At::of(site))
     }
 
     /// Whether a setter took the value.

@@ -173,7 +173,7 @@ impl<'a> Evaluator<'a> {
                 return Value::Data(self.taint(record));
             }
             [only] => only,
-            _ => self.list(arguments.positional.clone(), true),
+            _ => self.list(arguments.positional.to_vec(), true),
         };
         // A builder that every request shares is not changed by one of them.
         let id = if self.object(id).is_shared { self.copy_of(id) } else { id };

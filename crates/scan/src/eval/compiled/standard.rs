@@ -117,7 +117,7 @@ impl<'a> Evaluator<'a> {
                 let mut given = arguments.clone();
                 // Go's reflection takes the arguments as one list, and gives the results as one.
                 if self.language() == Language::Go {
-                    given.positional = self.items(first).values;
+                    given.positional = self.items(first).values.into();
                 }
                 self.call(receiver, &given, at)
             }

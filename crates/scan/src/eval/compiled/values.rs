@@ -15,7 +15,8 @@ impl<'a> Evaluator<'a> {
     pub(in crate::eval) fn results(&mut self, values: Vec<Value<'a>>) -> Value<'a> {
         let id = self.allocate(Kind::List, self.site(0));
         let list = self.object_mut(id);
-        (list.items, list.fields) = (values, vec![(RESULTS, Value::Null)]);
+        list.items.extend(values);
+        list.fields.push((RESULTS, Value::Null));
         Value::Object(id)
     }
 
@@ -148,8 +149,9 @@ impl<'a> Evaluator<'a> {
             let pair = self.list(vec![Value::DATA, Value::DATA], true);
             let rounds = self.allocate(Kind::List, self.site(0));
             let list = self.object_mut(rounds);
-            (list.items, list.is_exact, list.fields) =
-                (vec![pair], false, vec![(LENGTH, collection)]);
+            list.items.push(pair);
+            list.fields.push((LENGTH, collection));
+            list.is_exact = false;
             return Value::Object(rounds);
         }
         let is_map = |it: &Value<'a>| matches!(it, Value::Object(id) if matches!(self.object(*id).kind, Kind::Map));

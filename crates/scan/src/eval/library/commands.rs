@@ -33,7 +33,7 @@ impl<'a> Evaluator<'a> {
         let mut earlier = self.entry(kept, field).options().to_vec();
         thin(&mut earlier);
         let longer = earlier.into_iter().map(|list| {
-            let items = [self.items(list).values, call.arguments.positional.clone()].concat();
+            let items = [self.items(list).values, call.arguments.positional.to_vec()].concat();
             self.list(items, true)
         });
         let longer: Vec<_> = longer.collect();

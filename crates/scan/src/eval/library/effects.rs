@@ -59,6 +59,7 @@ impl<'a> Evaluator<'a> {
             [body, self.element(body)].map(|call| self.any_field(call, &["method", "command"]));
         let procedure = procedure.iter().find_map(Value::exact_text);
         let has_query = self.has_own_field(body, "query");
+        let is_named = ["name", "title"].iter().any(|field| self.has_own_field(body, field));
         let mut worst = Judged::new(Effect::Bookkeeping, "");
         for method in spellings(methods) {
             for (url, query) in
@@ -69,7 +70,11 @@ impl<'a> Evaluator<'a> {
                         effects::of_request(
                             method,
                             url,
-                            Body { query: query.or(has_query.then_some("\0")), procedure },
+                            Body {
+                                query: query.or(has_query.then_some("\0")),
+                                procedure,
+                                is_named,
+                            },
                         )
                     });
                 worst = worst.max(judged.on(url));
@@ -85,7 +90,11 @@ impl<'a> Evaluator<'a> {
         let judged = spellings(document)
             .into_iter()
             .map(|query| {
-                effects::of_request("POST", "graphql", Body { query: Some(query), procedure: None })
+                effects::of_request(
+                    "POST",
+                    "graphql",
+                    Body { query: Some(query), ..Body::default() },
+                )
             })
             .max();
         self.finish_call(judged.unwrap_or(Judged::new(Effect::Unknown, "GraphQL")), call)

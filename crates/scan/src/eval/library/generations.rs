@@ -232,6 +232,34 @@ impl<'a> Evaluator<'a> {
         self.generation(self.place(Feature::ProviderCall, Method::Provider, call), body, None).1
     }
 
+    /// The handler that a server's SDK turns to in the client's place, and where it is set.
+    fn sampling_stand_in(&self, place: Place<'a>, checks: Checks) -> Option<(Value<'a>, Site)> {
+        let origin = self.served_origin.filter(|_| {
+            self.serving && place.feature == Feature::Sampling && checks == Checks::Always
+        })?;
+        let server = &self.found.servers[self.server_of_origin(origin)?];
+        server.sampling_handler.is_traced().then_some((server.sampling_handler, server.site))
+    }
+
+    fn ask_stand_in(&mut self, handler: Value<'a>, site: Site, options: Value<'a>) {
+        let given = Arguments::open(Value::Data(self.taint(options)));
+        self.each_perhaps(self.present(handler), |this, handler| match handler {
+            Value::Library(ready_made) => {
+                let place = Place {
+                    at: At::of(site),
+                    feature: Feature::ProviderCall,
+                    method: Method::Provider,
+                    api: "sampling_handler",
+                    package: this.package_of(*ready_made),
+                    server: None,
+                    checks: Checks::Unknown,
+                };
+                this.generation(place, Value::Null, None);
+            }
+            _ => drop(this.call(handler, &given, At::of(site))),
+        });
+    }
+
     /// Records one request to a model. Gives the use, and the reply.
     pub(super) fn generation(
         &mut self,
@@ -279,8 +307,13 @@ impl<'a> Evaluator<'a> {
             has_untold_tools: offer.is_open,
             prompt: self.taint(options),
         };
+        let stand_in = self.sampling_stand_in(place, event.checks);
+        let control = self.frame.control;
+        self.frame.control |= if stand_in.is_some() { Taint::CAPABILITY } else { Taint::NONE };
         self.emit(place.at.site, EventKind::Use(self.arena.alloc(event)));
+        self.frame.control = control;
         self.found.generations_run += 1;
+        stand_in.inspect(|&(handler, site)| self.ask_stand_in(handler, site, options));
         if self.serving && rule.is_some_and(|rule| rule.runs_tools) {
             self.run_offered(&offer, is_written, generation, place.at);
         }

@@ -5,9 +5,11 @@ mod definitions;
 mod effects;
 pub(super) mod generations;
 mod handlers;
+mod mixins;
 mod nested_tools;
 mod options;
 mod requests;
+mod retries;
 mod selectors;
 mod servers;
 
@@ -25,6 +27,8 @@ use crate::knowledge::schema::{Action, Gives, Meaning, Note, Rule};
 #[derive(Clone, Copy)]
 struct Call<'a, 'c> {
     callee: Library,
+    /// The repository's own object that it is called on, if any.
+    this: Option<Value<'a>>,
     arguments: &'c Arguments<'a>,
     at: At<'a>,
 }
@@ -85,11 +89,13 @@ impl<'a> Evaluator<'a> {
     pub(super) fn call_library(
         &mut self,
         callee: &'a Library,
+        this: Option<Value<'a>>,
         arguments: &Arguments<'a>,
         at: At<'a>,
     ) -> Value<'a> {
         let path = if callee.is_result { self.paths.child(callee.path, "()") } else { callee.path };
-        let mut call = Call { callee: Library { path, is_result: true, ..*callee }, arguments, at };
+        let mut call =
+            Call { callee: Library { path, is_result: true, ..*callee }, this, arguments, at };
         if let Some(note) = self.paths[path].note {
             self.note(note, call);
         }
@@ -113,9 +119,10 @@ impl<'a> Evaluator<'a> {
             (Note::ServerSealsState, Some(server)) => server.seals_state = true,
             (Note::ServerVerifiesState, Some(server)) => server.verifies_state = true,
             (Note::ServerAnswersSampling, Some(server)) => {
-                let behaviour =
+                server.sampling_handler =
+                    call.arguments.keyword("sampling_handler").unwrap_or(Value::Never);
+                server.answers_sampling =
                     call.arguments.values().any(|value| value.exact_text() == Some("always"));
-                server.answers_sampling = behaviour;
             }
             _ => self.remark(Remark::Noted(note), call.at.site),
         }
@@ -155,6 +162,8 @@ impl<'a> Evaluator<'a> {
             Action::Note(note) => self.note(*note, *call),
             Action::Host(feature) => self.host(*feature, *call),
             Action::Mount { server, prefix } => self.mount(server, prefix, *call),
+            Action::Adopt { server, prefix } => self.adopt(server, prefix, *call),
+            Action::Retry(rule) => return Some(self.retry(rule, callee, *call)),
             Action::Register(registration) => return self.register(registration, callee, *call),
             Action::Handle { method, handler, passes } => {
                 return self.handle(method, handler, passes, callee, *call);
@@ -200,7 +209,7 @@ impl<'a> Evaluator<'a> {
             Action::Prepare(text) if !self.serving => {
                 let statement = self.select(text, *call);
                 let kept = self.options(
-                    requests::NO_NAMES,
+                    &requests::NO_NAMES,
                     Call { arguments: &Arguments::default(), ..*call },
                 );
                 self.set_field(kept, "statement", statement);

@@ -196,7 +196,7 @@ impl<'a> Evaluator<'a> {
         }
         let list = self.list(tools.iter().map(|(_, tool)| *tool).collect(), false);
         if let Value::Object(id) = list {
-            self.object_mut(id).fields = tools;
+            self.object_mut(id).fields.extend(tools);
         }
         list
     }

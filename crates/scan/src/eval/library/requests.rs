@@ -14,11 +14,11 @@ use crate::eval::{Arguments, At, Evaluator};
 use crate::knowledge::KNOWLEDGE;
 use crate::knowledge::schema::{Checks, Words};
 
-pub(super) static NO_NAMES: &Words = &Words::NONE;
+pub(super) static NO_NAMES: Words = Words::none();
 
 impl<'a> Evaluator<'a> {
     pub(super) fn build_request(&mut self, method: &'a str, call: Call<'a, '_>) -> Value<'a> {
-        let request = self.options(NO_NAMES, call);
+        let request = self.options(&NO_NAMES, call);
         self.set_field(request, "method", self.text(method, call.at.site, Taint::NONE));
         Value::Object(request)
     }

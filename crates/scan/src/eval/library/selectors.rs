@@ -87,7 +87,10 @@ impl<'a> Evaluator<'a> {
             }
             "fn" => arguments.positional.iter().copied().rfind(Value::is_function),
             "all" | "after" => {
-                Some(self.list(arguments.after(usize::from(head == "after")).positional, true))
+                Some(self.list(
+                    arguments.after(usize::from(head == "after")).positional.into_vec(),
+                    true,
+                ))
             }
             "keywords" => Some(Value::Object(self.record(&arguments.keywords, call.at.site))),
             "last" => arguments.positional.last().copied(),
@@ -104,7 +107,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Follows dotted names into records. Anything that cannot hold fields gives null.
-    pub(super) fn fields_of(&mut self, value: Value<'a>, names: &'a str) -> Value<'a> {
+    pub(in crate::eval) fn fields_of(&mut self, value: Value<'a>, names: &'a str) -> Value<'a> {
         names.split_terminator('.').fold(value, |value, name| {
             self.for_options(self.best_options(value), |this, option| match option {
                 _ if name == "()" => this.call_back(option, Value::UNKNOWN, At::of(this.site(0))),

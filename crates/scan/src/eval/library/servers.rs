@@ -34,6 +34,7 @@ impl<'a> Evaluator<'a> {
             seals_state: false,
             verifies_state: false,
             answers_sampling: false,
+            sampling_handler: Value::Never,
         });
         self.found.servers.len() - 1
     }
@@ -74,7 +75,7 @@ impl<'a> Evaluator<'a> {
         origin.handler.receiver.server.or_else(|| near.next().filter(|_| near.next().is_none()))
     }
 
-    fn server_of(&self, value: Value<'a>) -> Option<usize> {
+    pub(super) fn server_of(&self, value: Value<'a>) -> Option<usize> {
         value.options().iter().find_map(|option| match option {
             Value::Library(library) => library.server,
             Value::Object(id) => self.server_of(self.object(*id).field(LIBRARY_BASE)?),
@@ -227,7 +228,8 @@ impl<'a> Evaluator<'a> {
                 if let Value::Bool(hint) = option { Some(*hint) } else { None }
             });
             let is_read_only = stated.next()?;
-            stated.next().is_none().then_some(Hint { is_read_only, is_snake_case })
+            let is_undecided = !is_read_only && value.options().iter().any(Value::is_vague);
+            stated.next().is_none().then_some(Hint { is_read_only, is_snake_case, is_undecided })
         })
     }
 
