@@ -47,6 +47,7 @@ pub struct ModuleState<'a> {
     pub is_cut_short: bool,
     scope: Option<ScopeId>,
     functions: Vec<FunctionState<'a>>,
+    by_start: Vec<&'a ir::Function<'a>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,6 +107,8 @@ impl<'a> Modules<'a> {
                 ..FunctionState::default()
             };
             state.functions = parsed.module.functions.iter().map(state_of).collect();
+            state.by_start = parsed.module.functions.to_vec();
+            state.by_start.sort_by_key(|function| function.start);
             self.arena.alloc(parsed.module)
         })
     }
@@ -113,14 +116,12 @@ impl<'a> Modules<'a> {
     /// The functions around a place in a file that has been parsed, innermost first.
     pub fn functions_around(&self, site: Site) -> Vec<&'a ir::Function<'a>> {
         let functions = self.syntax(site.file).functions;
-        let around = functions
-            .iter()
-            .copied()
-            .filter(|function| (function.start..function.end).contains(&site.offset));
-        std::iter::successors(around.max_by_key(|function| function.start), |function| {
-            Some(functions[function.parent? as usize])
-        })
-        .collect()
+        let by_start = &self.states[site.file as usize].by_start;
+        let started = by_start.partition_point(|function| function.start <= site.offset);
+        let latest = started.checked_sub(1).map(|at| by_start[at]);
+        std::iter::successors(latest, |function| Some(functions[function.parent? as usize]))
+            .skip_while(|function| !(function.start..function.end).contains(&site.offset))
+            .collect()
     }
 
     pub fn function(&self, file: u32, index: u32) -> FunctionState<'a> {

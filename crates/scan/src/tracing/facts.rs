@@ -1,18 +1,18 @@
 //! From what evaluation found to the model's facts.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use offramp_model::code::{
     Call, CodeFacts, Executor, Fallback, Generation, NestedTool, Origin, PromptSource, Server, Use,
-    any_write,
 };
-use offramp_model::{Answer, Confidence, Effect, Feature, Role, Scope};
+use offramp_model::{Confidence, Effect, Feature, Role, Scope};
 use offramp_syntax::ir::{CONSTRUCTOR, Expr, Function};
 use offramp_syntax::{ancestors, fingerprint};
 use rustc_hash::FxHashMap;
 
 use super::discovery::Discovery;
+use super::ordering::in_order;
 use super::origin::{self, Doubt};
 use crate::eval::found::Mount;
 use crate::eval::value::{Closure, Site, Taint};
@@ -179,6 +179,7 @@ impl<'a> Assembly<'a, '_> {
                 executor.is_confirmed,
                 !self.may_act(executor),
                 executor.is_guess,
+                !executor.is_fed,
                 Reverse(executor.effect),
                 executor.calls.len(),
                 executor.site,
@@ -313,84 +314,4 @@ fn is_before(version: &str, major: u32) -> bool {
             major_of(version.trim_start_matches(['^', '~', '='])).is_some_and(|own| own < major)
         }
     }
-}
-
-/// Moves mounted servers' origins to their parents, and sorts everything by place.
-fn in_order(mut facts: CodeFacts, mounts: &[Mount<'_>]) -> CodeFacts {
-    let mounts_of = |server: usize| {
-        let find = |child: usize| {
-            mounts.iter().find(|mount| {
-                mount.child == child
-                    && facts.servers[mount.parent].scope <= facts.servers[child].scope
-            })
-        };
-        std::iter::successors(find(server), move |mount| find(mount.parent)).take(mounts.len())
-    };
-    let top: Vec<_> = (0..facts.servers.len())
-        .map(|server| mounts_of(server).last().map_or(server, |mount| mount.parent))
-        .collect();
-    for origin in &mut facts.origins {
-        for prefix in mounts_of(origin.server).filter_map(|mount| mount.prefix) {
-            origin.name = format!("{prefix}_{}", origin.name);
-        }
-    }
-    let servers = sort_by_place(&mut facts.servers, |index, server| {
-        (top[index] == index).then(|| (server.location.clone(), server.name.clone()))
-    });
-    for origin in &mut facts.origins {
-        origin.server = servers[top[origin.server]];
-    }
-    let stubs = stubs(&facts);
-    let origins = sort_by_place(&mut facts.origins, |index, origin| {
-        (!stubs.contains(&index))
-            .then(|| (origin.server, origin.location.clone(), origin.name.clone()))
-    });
-    for used in &mut facts.uses {
-        used.server = used.server.map(|server| servers[top[server]]);
-        used.generations
-            .iter_mut()
-            .for_each(|generation| generation.origin = origins[generation.origin]);
-        used.generations.sort_by_key(|generation| generation.origin);
-    }
-    facts.uses.sort_by(|a, b| (&a.location, a.feature).cmp(&(&b.location, b.feature)));
-    facts
-}
-
-/// The origins that stand in for another of the same name and hint, as one that only says that it
-/// is switched off does. The one that does more speaks for both.
-fn stubs(facts: &CodeFacts) -> BTreeSet<usize> {
-    let generations = facts.uses.iter().flat_map(|used| &used.generations);
-    let with_uses: BTreeSet<_> = generations.map(|generation| generation.origin).collect();
-    let key = |origin: &'_ Origin| {
-        (origin.server, origin.kind, origin.name.clone(), origin.read_only_hint, origin.scope)
-    };
-    let mut worst = BTreeMap::new();
-    for origin in &facts.origins {
-        let known = worst.entry(key(origin)).or_insert(Answer::No);
-        *known = any_write(&origin.executors).max(*known);
-    }
-    let origins = facts.origins.iter().enumerate().filter(|(index, _)| !with_uses.contains(index));
-    origins
-        .filter(|(_, origin)| any_write(&origin.executors) < worst[&key(origin)])
-        .map(|(index, _)| index)
-        .collect()
-}
-
-/// Sorts the items that have a key and drops the others. Gives each old index's new one.
-fn sort_by_place<T, K: Ord>(
-    items: &mut Vec<T>,
-    key: impl Fn(usize, &T) -> Option<K>,
-) -> Vec<usize> {
-    let mut moved = vec![0; items.len()];
-    let mut keyed: Vec<_> = items
-        .drain(..)
-        .enumerate()
-        .filter_map(|(old, item)| Some((key(old, &item)?, old, item)))
-        .collect();
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
-    for (new, (_, old, item)) in keyed.into_iter().enumerate() {
-        moved[old] = new;
-        items.push(item);
-    }
-    moved
 }

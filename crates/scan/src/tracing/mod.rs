@@ -6,6 +6,7 @@ mod discovery;
 mod facts;
 mod hosts;
 mod method_handlers;
+mod ordering;
 mod origin;
 mod plumbing;
 mod walk;

@@ -35,6 +35,8 @@ pub struct Executor<'a> {
     pub doubt: Option<Doubt>,
     pub call: Option<&'a ir::Call<'a>>,
     pub is_confirmed: bool,
+    /// A model's text goes into it, as opposed to only deciding that it runs.
+    pub is_fed: bool,
 }
 
 impl<'a> Executor<'a> {
@@ -49,6 +51,7 @@ impl<'a> Executor<'a> {
             doubt: None,
             call: None,
             is_confirmed: false,
+            is_fed: false,
         }
     }
 }
@@ -161,6 +164,7 @@ fn executor<'a>(steps: &[Step<'a>], path: &[usize], act: &Act<'a>) -> Executor<'
         doubt: is_signing_in.then_some(Doubt::SigningIn),
         label: act.label,
         call: act.call,
+        is_fed: act.data.has(Taint::MODEL),
         is_confirmed: last.control.has(Taint::CONSENT),
         site: last.event.site,
         calls: calls(steps, path),

@@ -23,6 +23,9 @@ use crate::effects::Judged;
 use crate::knowledge::UNTRACED;
 use crate::knowledge::schema::{Action, Gives, Meaning, Note, Rule};
 
+const HOLDER_WORDS: [&str; 7] =
+    ["user", "principal", "tenant", "subject", "session", "toolname", "digest"];
+
 /// One call of a library.
 #[derive(Clone, Copy)]
 struct Call<'a, 'c> {
@@ -113,7 +116,17 @@ impl<'a> Evaluator<'a> {
         if is_described { self.library(call.callee) } else { self.call_by_name(call) }
     }
 
+    /// State that says whom or what it is for may be bound to them by the server's own checks.
+    fn names_its_holder(&self, state: Value<'a>) -> bool {
+        let Value::Object(id) = state else { return false };
+        let mut fields = self.object(id).fields.iter().map(|(name, _)| name.to_ascii_lowercase());
+        fields.any(|field| HOLDER_WORDS.iter().any(|word| field.contains(word)))
+    }
+
     fn note(&mut self, note: Note, call: Call<'a, '_>) {
+        let is_bound_by_hand =
+            note == Note::SealsState && self.names_its_holder(call.arguments.at(0));
+        let note = if is_bound_by_hand { Note::Signs } else { note };
         let server = call.callee.server.or(self.found.servers.len().checked_sub(1));
         match (note, server.map(|server| &mut self.found.servers[server])) {
             (Note::ServerSealsState, Some(server)) => server.seals_state = true,
