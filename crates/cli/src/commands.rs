@@ -1,5 +1,6 @@
 //! Each command, as a call of the app and a choice of what to print.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use offramp_app::view::Outcome;
@@ -26,6 +27,14 @@ impl Place {
         }
     }
 
+    /// For a command that needs the review as it stands.
+    pub fn reviewed(&self) -> Result<Workspace> {
+        let workspace = self.open()?;
+        // The process ends next, and freeing a large review would add a fifth to its time.
+        std::mem::forget(workspace.snapshot()?);
+        Ok(workspace)
+    }
+
     fn refuse_in_example(&self, inputs: &[Input]) -> Result<()> {
         if !self.example || inputs.is_empty() {
             return Ok(());
@@ -47,11 +56,10 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
             if inputs.is_empty() {
                 inputs.push(Input::Path(".".into()));
             }
-            scanned(
-                &spinner::watch(|it| offramp_app::scan(&inputs, &links, &Clock::System, it))?,
-                format,
-                all,
-            )?
+            let snapshot =
+                spinner::watch(|it| offramp_app::scan(&inputs, &links, &Clock::System, it))?;
+            // As in `Place::reviewed`.
+            scanned(&ManuallyDrop::new(snapshot), format, all)?
         }
         Command::Add(inputs) => {
             let inputs = Vec::from(inputs);
@@ -81,7 +89,7 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
             std::process::exit(offramp_app::record(&output, &command[0], &command[1..])?)
         }
         Command::List { what, filter, display } => {
-            list(&*place.open()?.snapshot()?, what, &filter.into(), &display)?.into()
+            list(&*place.reviewed()?.snapshot()?, what, &filter.into(), &display)?.into()
         }
         Command::Reviewing(command) => reviewing::run(command, &place)?,
         Command::Planning(command) => planning::run(command, &place)?,

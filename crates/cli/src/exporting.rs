@@ -57,7 +57,7 @@ pub fn run(Command::Export(export): Command, place: &Place) -> Result<Reply> {
         let message = "--open applies only to github-url and gitlab-url.";
         return Err(AppError::new(ErrorCode::InvalidExport, message, "Leave it out."));
     }
-    let workspace = place.open()?;
+    let workspace = place.reviewed()?;
     let request = ExportRequest { format, only, servers, changed, parent, repository };
     let exported = workspace.prepare_export(&request)?;
     let aside = exported.notices.iter().map(|notice| text::sentence(notice)).collect();

@@ -115,29 +115,24 @@ impl Unnamed {
 
 pub(crate) fn name_all(unnamed: Vec<Unnamed>) -> Vec<Subject> {
     let traits: Vec<[&str; 8]> = unnamed.iter().map(Unnamed::traits).collect();
-    let lengths = || 4..=8;
-    let mut sharing: HashMap<&[&str], usize> = HashMap::new();
-    for traits in &traits {
-        for length in lengths() {
-            *sharing.entry(&traits[..length]).or_default() += 1;
+    let mut hidden = vec![(String::new(), 0); traits.len()];
+    let mut colliding = Vec::from_iter(0..traits.len());
+    for length in 4..=8 {
+        let mut sharing: HashMap<&[&str], usize> = HashMap::with_capacity(colliding.len());
+        colliding.iter().for_each(|&it| *sharing.entry(&traits[it][..length]).or_default() += 1);
+        for told in colliding.extract_if(.., |it| sharing[&traits[*it][..length]] == 1) {
+            hidden[told].0 = traits[told][..length].join("\0");
         }
     }
     let mut earlier: HashMap<&[&str], usize> = HashMap::new();
-    let named = unnamed.iter().zip(&traits).map(|(subject, traits)| {
-        let count = earlier.entry(traits).or_default();
+    for twin in colliding {
+        let count = earlier.entry(&traits[twin]).or_default();
         let ordinal = std::mem::replace(count, *count + 1);
-        let telling = lengths().map(|length| &traits[..length]).find(|start| sharing[start] == 1);
-        let hidden = match telling {
-            Some(start) => start.join("\0"),
-            None => format!("{}\0{ordinal}", traits.join("\0")),
-        };
-        Subject {
-            id: id(&[&subject.mark.server, &subject.name, &subject.topic], &hidden),
-            source: subject.source.clone(),
-            topic: subject.topic.clone(),
-            mark: subject.mark.clone(),
-            ordinal,
-        }
+        hidden[twin] = (format!("{}\0{ordinal}", traits[twin].join("\0")), ordinal);
+    }
+    let named = unnamed.into_iter().zip(hidden).map(|(subject, (hidden, ordinal))| {
+        let Unnamed { source, topic, name, mark } = subject;
+        Subject { id: id(&[&mark.server, &name, &topic], &hidden), source, topic, mark, ordinal }
     });
     named.collect()
 }

@@ -106,7 +106,8 @@ impl Edit {
 }
 
 pub fn run(command: Command, place: &Place) -> Result<Reply> {
-    let workspace = place.open()?;
+    let is_history = matches!(command, Command::History { .. });
+    let workspace = if is_history { place.open()? } else { place.reviewed()? };
     Ok(Reply::from(match command {
         Command::Plan(command) => plan(command, &workspace)?,
         Command::History { plan, output } => {

@@ -107,17 +107,17 @@ pub fn run(command: Command, place: &Place) -> Result<Reply> {
             }
         }
         Command::File(FileCommand::Status) => {
-            text::files(&place.open()?.snapshot()?.sources()).into()
+            text::files(&place.reviewed()?.snapshot()?.sources()).into()
         }
         Command::File(FileCommand::Write { source }) => {
-            sentence(&place.open()?.write_plan_file(source.as_deref())?).into()
+            sentence(&place.reviewed()?.write_plan_file(source.as_deref())?).into()
         }
         Command::File(FileCommand::Keep { side, source, entry }) => {
             let side = match side {
                 Keep::File => Side::File,
                 Keep::Workspace => Side::Workspace,
             };
-            sentence(&place.open()?.choose(source.as_deref(), side, entry.as_deref())?).into()
+            sentence(&place.reviewed()?.choose(source.as_deref(), side, entry.as_deref())?).into()
         }
         Command::Schema => offramp_app::schema().into(),
     })
