@@ -9,11 +9,13 @@ from pathlib import Path
 from random import Random
 
 from . import servers, tour
-from .measure import Cost, say
+from .measure import Cost, median, say
 from .options import Options
 from .report import Target, growth, table
 
 TOOLS_OF_SERVER = 20
+
+Costs = dict[str, Cost]
 
 
 def commands(offramp: Path, *words: str) -> Iterator[str]:
@@ -30,16 +32,26 @@ def commands(offramp: Path, *words: str) -> Iterator[str]:
         yield " ".join(words)
 
 
-def best_tour(options: Options, folder: Path, count: int, tools: int) -> dict[str, Cost]:
-    """Commands change the workspace and the code, so each run starts afresh."""
-    runs = []
-    for _ in range(options.runs):
-        say(f"commands: {count} servers of {tools} tools")
-        random = Random(options.seed)
-        generated = servers.generate(folder / "code", count, tools, random)
-        runs.append(tour.take(options.offramp, folder, generated, random))
-        shutil.rmtree(folder)
-    return {name: min(run[name] for run in runs) for name in runs[0]}
+def take_tour(options: Options, folder: Path, count: int, tools: int) -> Costs:
+    """Commands change the workspace and the code, so each tour starts afresh."""
+    say(f"commands: {count} servers of {tools} tools")
+    random = Random(options.seed)
+    generated = servers.generate(folder / "code", count, tools, random)
+    costs = tour.take(options.offramp, folder, generated, random)
+    shutil.rmtree(folder)
+    return costs
+
+
+def compare(options: Options, folder: Path, sizes: list[tuple[int, int]]) -> list[Costs]:
+    """Each command's median at each size.
+
+    Not the best run: a short one is far likelier than a long one to meet no disturbance.
+    """
+    runs = [[take_tour(options, folder, *size) for size in sizes] for _ in range(options.runs)]
+    return [
+        {name: median([run[name] for run in tours]) for name in tours[0]}
+        for tours in zip(*runs, strict=True)
+    ]
 
 
 def run(options: Options, scratch: Path) -> list[Target]:
@@ -49,9 +61,7 @@ def run(options: Options, scratch: Path) -> list[Target]:
         "servers": [(tenth, TOOLS_OF_SERVER), (tenth * 10, TOOLS_OF_SERVER)],
         "tools": [(2, tools // 2), (2, tools * 5)],
     }
-    tours = {
-        it: [best_tour(options, folder, *size) for size in sizes] for it, sizes in shapes.items()
-    }
+    tours = {shape: compare(options, folder, sizes) for shape, sizes in shapes.items()}
     names = list(tours["servers"][0])
     for command in commands(options.offramp):
         if not any(f"{name} ".startswith(f"{command} ") for name in names):

@@ -52,6 +52,11 @@ def measure(
         return Cost(usage.ru_utime + usage.ru_stime, wall, int(peak.read()) * 1024 / 1e6)
 
 
+def median(costs: Sequence[Cost]) -> Cost:
+    """By CPU time. Of two in the middle, the lower."""
+    return sorted(costs)[(len(costs) - 1) // 2]
+
+
 def total(costs: Iterable[Cost]) -> Cost:
     """Of runs one after another."""
     costs = list(costs)

@@ -1,6 +1,7 @@
 """A refresh of many real repositories with one changed, beside their first scan."""
 
 import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -22,15 +23,21 @@ def compare(options: Options, scratch: Path, title: str) -> float:
     changing = Path(shutil.copytree(median, scratch / median.name, symlinks=True))
     time.sleep(SETTLING_SECONDS)
 
+    output = scratch / "output"
+
     def offramp(*words: Word) -> Cost:
         command = [options.offramp, "--db", scratch / "workspace.db", *words]
-        return measure(command, codes=DONE_OR_INCOMPLETE)
+        return measure(command, output=output, codes=DONE_OR_INCOMPLETE)
 
     def refresh(run: int) -> Cost:
         (changing / "changed.py").write_text(f"CHANGED = {run}\n")
-        return offramp("refresh")
+        cost = offramp("refresh")
+        if "Refreshed" not in output.read_text():
+            sys.exit(f"The refresh did not notice the change to {changing}.")
+        return cost
 
-    first = offramp("add", changing, *others)
+    # Of two checkouts of one repository, the later takes the earlier's place.
+    first = offramp("add", *others, changing)
     again = min(map(refresh, range(options.runs)))
     costs = {"First scan": first, f"Refresh after a change to {median.name}": again}
     rows: list[list[str | float]] = [
