@@ -116,11 +116,11 @@ pub(crate) fn ticket(typed: &str) -> Result<String> {
 /// Each term by its name, as text, to tell two decisions apart.
 pub(crate) fn terms(it: &Decision) -> [(&'static str, Option<String>); 13] {
     let named = |replacement: Option<Replacement>, text: &Option<String>| match (
-        replacement.map(|it| choice(it).slug),
+        replacement.map(|it| choice(it).label),
         text,
     ) {
-        (Some(slug), Some(text)) => Some(format!("{slug} ({text})")),
-        (slug, text) => slug.map(str::to_owned).or_else(|| text.clone()),
+        (Some(label), Some(text)) => Some(format!("{label} ({text})")),
+        (label, text) => label.map(str::to_owned).or_else(|| text.clone()),
     };
     let listed = |items: Vec<&str>| (!items.is_empty()).then(|| items.join(", "));
     [

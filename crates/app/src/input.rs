@@ -145,6 +145,8 @@ fn read_repository(path: PathBuf, now: Timestamp, progress: &Progress) -> Result
         return Err(empty(&path, "a server's or host's source code"));
     }
     facts.repository.is_dirty = offramp_scan::is_dirty(&path);
+    facts.repository.moment =
+        facts.repository.commit.as_ref().and_then(|_| offramp_scan::moment(&path));
     let owners = Owners::read(&path, &facts.repository);
     let (key, name) = (facts.repository.key.clone(), facts.repository.name.clone());
     let settings = offramp_traffic::settings_in_repository(&path);
@@ -247,10 +249,13 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> AppError {
             format!("{path} does not exist."),
             "Check the path: it should be a repository's folder, a log or a host's settings.",
         ),
-        _ => AppError::new(
+        kind => AppError::new(
             ErrorCode::Unreadable,
             format!("{path} cannot be read: {error}."),
-            "Check its permissions.",
+            match kind {
+                ErrorKind::InvalidInput => "Save what it gives to a file, and give that.",
+                _ => "Check its permissions.",
+            },
         ),
     }
 }

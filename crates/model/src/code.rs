@@ -183,6 +183,8 @@ pub struct Generation {
     pub origin: usize,
     /// The calls that lead from the origin to the use.
     pub calls: Vec<Call>,
+    /// A digest of the functions that make those calls, blind to layout and to the origin's name.
+    pub route: String,
     pub confidence: Confidence,
     pub request: Request,
     pub nested_tools: Vec<NestedTool>,

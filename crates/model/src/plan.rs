@@ -9,6 +9,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::repository::Moment;
+
 /// What takes the place of a use, or closes a gap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -106,6 +108,8 @@ pub struct Anchor {
     pub mark: Mark,
     /// Its place among the calls that bear the very same mark.
     pub ordinal: usize,
+    /// A digest of the code from its origin to a helper's call, which a rename leaves as it is.
+    pub route: String,
     /// The calls that were there with it, so that none of them inherits its plan.
     pub census: Census,
     /// The findings that it had when a person planned it, as `rule` or `rule/way`.
@@ -132,6 +136,8 @@ impl Anchor {
 pub struct Trail {
     /// The only branch on which its absence counts.
     pub branch: Option<String>,
+    /// The latest state of that branch that was seen. An earlier one settles nothing.
+    pub seen: Option<Moment>,
     /// The other files on its paths. If one cannot be read, its absence means nothing.
     pub via: Vec<String>,
     /// A scan has found it gone since, committed or not.

@@ -145,6 +145,8 @@ pub struct Agreed {
 pub struct Agreement {
     /// The only branch whose file is taken over.
     pub branch: Option<String>,
+    /// The latest state of that branch that was seen. An earlier one's file is not taken over.
+    pub seen: Option<crate::repository::Moment>,
     /// The commit that the file was last written on top of.
     pub written_at: Option<String>,
     pub entries: BTreeMap<String, Agreed>,

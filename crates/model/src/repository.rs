@@ -1,5 +1,6 @@
 //! Which repository was read, and at what state.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -13,6 +14,10 @@ pub struct Repository {
     pub key: String,
     pub name: String,
     pub commit: Option<String>,
+    /// The commit's place in history or, for a saved scan with no commit, when it was saved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub moment: Option<Moment>,
     /// `None` outside git, and on a detached commit that is not the default branch's latest.
     pub branch: Option<String>,
     pub is_on_default_branch: bool,
@@ -29,6 +34,17 @@ impl Repository {
     pub fn continues(&self, branch: Option<&str>) -> bool {
         self.branch.as_deref() == branch || (branch.is_none() && self.is_on_default_branch)
     }
+}
+
+/// Puts the states of one repository in order, also where its history is not at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Moment {
+    /// The latest date among a commit and its ancestors, and how many commits it took from the
+    /// first of that date. So a commit is after its parent, whatever their own dates are.
+    Commit(Timestamp, u32),
+    /// When files outside git were read.
+    Files(Timestamp),
 }
 
 /// A line of CODEOWNERS that matches a file.

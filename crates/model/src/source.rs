@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::code::CodeFacts;
 use crate::inventory::Inventory;
-use crate::repository::CodeOwners;
+use crate::repository::{CodeOwners, Moment};
 use crate::settings::HostSettings;
 use crate::traffic::Log;
 
@@ -123,6 +123,20 @@ impl Source {
         match &self.facts {
             Facts::Code { code, .. } => Some(code),
             _ => None,
+        }
+    }
+
+    pub fn moment(&self) -> Option<Moment> {
+        let repository = &self.code()?.repository;
+        repository.moment.or(repository.commit.is_none().then_some(Moment::Files(self.read_at)))
+    }
+
+    /// Whether its code is from before what was seen at another time.
+    pub fn is_older_than(&self, seen: Option<Moment>) -> bool {
+        match self.moment().zip(seen) {
+            Some((Moment::Commit(at, nth), Moment::Commit(then, mth))) => (at, nth) < (then, mth),
+            Some((Moment::Files(at), Moment::Files(then))) => self.is_saved_scan && at < then,
+            _ => false,
         }
     }
 

@@ -15,6 +15,8 @@ pub struct Log {
     pub coverage: LogCoverage,
     pub servers: Vec<SeenServer>,
     pub trail: Trail,
+    /// The file has been rotated or deleted, and this is what it held before.
+    pub is_earlier: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use jiff::{SignedDuration, Timestamp};
 use offramp_model::source::Source;
-use offramp_model::traffic::{Log, LogFormat, SeenServer};
+use offramp_model::traffic::{Log, LogFormat, Operation, Period, SeenServer};
 
 /// Claude Desktop writes each message both here and to its server's own file.
 const COMBINED_LOG: &str = "mcp.log";
+/// How far apart two programs on one machine may stamp the same message.
+const SAME_MOMENT: SignedDuration = SignedDuration::from_millis(250);
 
 /// One server's traffic in one log.
 #[derive(Clone, Copy)]
@@ -22,17 +25,54 @@ pub fn repeated_by(sources: &[Source]) -> HashMap<(&str, &str), &str> {
     let mut logs: Vec<_> = all_logs(sources).collect();
     logs.sort_by_key(|(_, log)| Reverse(log.trail.records));
     let mut kept: HashMap<Option<&u32>, Vec<&Log>> = HashMap::new();
-    let mut repeated = HashMap::new();
+    let (mut repeated, mut views) = (HashMap::new(), HashMap::<_, Vec<&Log>>::new());
     for (source, log) in logs.into_iter().filter(|(_, log)| log.trail.records > 0) {
         let alike = kept.entry(log.trail.marks.first()).or_default();
-        match alike.iter().find(|longer| log.trail.is_start_of(&longer.trail)) {
-            Some(longer) => {
-                repeated.insert((&*source.key, &*log.coverage.file), &*longer.coverage.file);
+        let mut fuller = alike.iter().find(|longer| log.trail.is_start_of(&longer.trail)).copied();
+        let as_many = views.entry(operations(log).map(|it| it.count).sum::<u64>()).or_default();
+        fuller = fuller.or(as_many.iter().find(|other| is_view_of(log, other)).copied());
+        match fuller {
+            Some(fuller) => {
+                repeated.insert((&*source.key, &*log.coverage.file), &*fuller.coverage.file);
             }
-            None => alike.push(log),
+            None => {
+                alike.push(log);
+                as_many.extend(operations(log).next().map(|_| log));
+            }
         }
     }
     repeated
+}
+
+fn operations(log: &Log) -> impl Iterator<Item = &Operation> {
+    log.servers.iter().flat_map(|server| &server.operations)
+}
+
+/// Whether a log in another format shows nothing but the same operations at the same moments.
+/// Anything less could be a second process, whose traffic must count.
+fn is_view_of(log: &Log, fuller: &Log) -> bool {
+    let is_near = |one: Timestamp, other: Timestamp| one.duration_since(other).abs() <= SAME_MOMENT;
+    let is_same_time = |(one, other): (Period, Period)| {
+        is_near(one.first, other.first) && is_near(one.last, other.last)
+    };
+    let is_same_operation = |(one, other): (&Operation, &Operation)| {
+        one.seen.zip(other.seen).is_some_and(is_same_time)
+            && (one.count, &one.shape) == (other.count, &other.shape)
+    };
+    let is_same_server = |(one, other): (&SeenServer, &SeenServer)| {
+        let features = |it: &SeenServer| Vec::from_iter(it.features.iter().map(|it| it.feature));
+        let tools = |it: &SeenServer| {
+            Vec::from_iter(
+                it.tools.iter().map(|it| (it.name.clone(), it.listed, it.read_only_hint)),
+            )
+        };
+        (&one.name, one.operations.len()) == (&other.name, other.operations.len())
+            && one.operations.iter().zip(&other.operations).all(is_same_operation)
+            && (features(one), tools(one)) == (features(other), tools(other))
+    };
+    log.coverage.format != fuller.coverage.format
+        && log.servers.len() == fuller.servers.len()
+        && log.servers.iter().zip(&fuller.servers).all(is_same_server)
 }
 
 /// The traffic of all sources, each part once.

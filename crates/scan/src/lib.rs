@@ -17,7 +17,7 @@ use offramp_model::analysis::Settings;
 use offramp_model::code::CodeFacts;
 
 pub use owners::Owners;
-pub use survey::git::is_dirty;
+pub use survey::git::{is_dirty, moment};
 pub use survey::stamp::{is_unchanged, stamp};
 
 #[derive(Debug, thiserror::Error)]

@@ -1,9 +1,10 @@
 //! CODEOWNERS, as GitHub and GitLab each read it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::sync::OnceLock;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::{GlobBuilder, GlobSet};
 use offramp_model::Location;
 use offramp_model::repository::{CodeOwners, Repository};
 
@@ -11,18 +12,34 @@ const GITHUB_FILES: [&str; 4] =
     [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 const GITLAB_FILES: [&str; 4] =
     ["CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS", ".github/CODEOWNERS"];
+const WILD: [char; 3] = ['*', '?', '\\'];
 
 struct Rule {
     section: String,
     is_exclusion: bool,
     line: CodeOwners,
+    globs: Vec<String>,
+    /// Text that every matching path holds. Few of thousands of rules get past it to be compiled.
+    fragment: String,
+    matcher: OnceLock<GlobSet>,
+}
+
+impl Rule {
+    fn matches(&self, path: &str) -> bool {
+        let compile = || {
+            let globs = self.globs.iter().filter_map(|glob| {
+                GlobBuilder::new(glob).literal_separator(true).backslash_escape(true).build().ok()
+            });
+            GlobSet::new(globs).unwrap_or_default()
+        };
+        path.contains(&self.fragment) && self.matcher.get_or_init(compile).is_match(path)
+    }
 }
 
 pub struct Owners {
     rules: Vec<Rule>,
-    globs: GlobSet,
-    /// The rule that each glob comes from.
-    rule_of_glob: Vec<usize>,
+    /// By a name that a matching path has among its parts, or the empty one.
+    rules_by_name: HashMap<String, Vec<usize>>,
     folder: String,
 }
 
@@ -39,12 +56,11 @@ impl Owners {
         let has_sections = text.lines().any(|line| section_header(line.trim()).is_some());
         let is_gitlab = file.starts_with(".gitlab")
             || (!file.starts_with(".github") && (is_on_gitlab || has_sections));
-        Self::parse(file, &text, is_gitlab, repository.folder.clone())
+        Some(Self::parse(file, &text, is_gitlab, repository.folder.clone()))
     }
 
-    fn parse(file: &str, text: &str, is_gitlab: bool, folder: String) -> Option<Self> {
-        let (mut rules, mut globs, mut rule_of_glob) =
-            (Vec::new(), GlobSetBuilder::new(), Vec::new());
+    fn parse(file: &str, text: &str, is_gitlab: bool, folder: String) -> Self {
+        let (mut rules, mut rules_by_name) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         let (mut section, mut defaults) = (String::new(), Vec::new());
         for (line, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim)) {
             if let Some((name, rest)) = section_header(text).filter(|_| is_gitlab) {
@@ -56,30 +72,44 @@ impl Owners {
             if pattern.is_empty() || pattern.starts_with('#') || (is_exclusion && !is_gitlab) {
                 continue;
             }
-            let mut owners = owners_in(if is_gitlab { rest } else { rest.split('#').next()? });
+            let mut owners = owners_in(if is_gitlab {
+                rest
+            } else {
+                rest.split('#').next().unwrap_or_default()
+            });
             if owners.is_empty() {
                 owners.clone_from(&defaults);
             }
-            for glob in globs_of(pattern.trim_start_matches('!'), is_gitlab) {
-                let glob =
-                    GlobBuilder::new(&glob).literal_separator(true).backslash_escape(true).build();
-                if let Ok(glob) = glob {
-                    globs.add(glob);
-                    rule_of_glob.push(rules.len());
-                }
-            }
+            let pattern = pattern.trim_start_matches('!');
+            // A class or a choice may hold any character, so only what comes before one counts.
+            let plain = pattern.split(['[', '{']).next().unwrap_or_default();
+            let whole_parts = &plain
+                [..if plain == pattern { plain.len() } else { plain.rfind('/').unwrap_or(0) }];
+            let name = whole_parts.rsplit('/').find(|it| !it.is_empty() && !it.contains(WILD));
+            rules_by_name.entry(name.unwrap_or_default().to_owned()).or_default().push(rules.len());
+            let fragments = plain.split(WILD).map(|it| it.trim_matches('/'));
             let location = Location { file: file.to_owned(), line };
-            let line = CodeOwners { owners, location, text: text.to_owned() };
-            rules.push(Rule { section: section.clone(), is_exclusion, line });
+            rules.push(Rule {
+                section: section.clone(),
+                is_exclusion,
+                line: CodeOwners { owners, location, text: text.to_owned() },
+                globs: globs_of(pattern, is_gitlab),
+                fragment: fragments.max_by_key(|it| it.len()).unwrap_or_default().to_owned(),
+                matcher: OnceLock::new(),
+            });
         }
-        Some(Self { rules, globs: globs.build().ok()?, rule_of_glob, folder })
+        Self { rules, rules_by_name, folder }
     }
 
     /// In each section, the last line that matches, if it names anyone.
     pub fn of(&self, file: &str) -> Vec<CodeOwners> {
+        let path = format!("{}{file}", self.folder);
+        let names = path.split('/').chain([""]);
+        let mut near: Vec<_> =
+            names.filter_map(|it| self.rules_by_name.get(it)).flatten().collect();
+        near.sort_unstable();
         let mut last: BTreeMap<&str, &Rule> = BTreeMap::new();
-        for glob in self.globs.matches(format!("{}{file}", self.folder)) {
-            let rule = &self.rules[self.rule_of_glob[glob]];
+        for rule in near.into_iter().map(|&it| &self.rules[it]).filter(|it| it.matches(&path)) {
             let held = last.entry(&rule.section).or_insert(rule);
             if !held.is_exclusion {
                 *held = rule;
@@ -122,7 +152,7 @@ fn globs_of(pattern: &str, is_gitlab: bool) -> Vec<String> {
 mod tests {
     fn owners(text: &str, is_gitlab: bool, file: &str) -> String {
         let owners = super::Owners::parse("CODEOWNERS", text, is_gitlab, String::new());
-        let lines = owners.map(|it| it.of(file)).unwrap_or_default();
+        let lines = owners.of(file);
         lines.into_iter().flat_map(|line| line.owners).collect::<Vec<_>>().join(" ")
     }
 
@@ -156,5 +186,25 @@ mod tests {
         ] {
             assert_eq!(owners(text, true, file), expected, "{file}");
         }
+    }
+
+    #[test]
+    fn fuzz_codeowners() {
+        let samples =
+            &["* @a\n/src/**/a.py @b # c\n", "[A][2] @a\n!src/\nmy\\ tools/[ab]?.py @b\n"];
+        let words = &[
+            "*", "**", "/", "\\", "[", "]", "{", ",", "}", "!", "^", "?", " @c", "\n", "é", "src",
+        ];
+        offramp_fuzz::Target { name: "owners", cases: 300, samples, words }.run_on_text(|text| {
+            for is_gitlab in [false, true] {
+                let quick = super::Owners::parse("CODEOWNERS", text, is_gitlab, String::new());
+                let mut plain = super::Owners::parse("CODEOWNERS", text, is_gitlab, String::new());
+                plain.rules_by_name = [(String::new(), (0..plain.rules.len()).collect())].into();
+                plain.rules.iter_mut().for_each(|rule| rule.fragment.clear());
+                for file in ["a.py", "src/a.py", "src/é/a.py", "my tools/ab.py"] {
+                    assert_eq!(quick.of(file), plain.of(file), "{file}");
+                }
+            }
+        });
     }
 }

@@ -105,9 +105,12 @@ fn explained(path: &Path, text: &str, error: &Error) -> FileError {
         );
     }
     let told = UserMessageFormatter.format_message(error.original_error());
+    let too_deep = format!("it nests deeper than the limit of {MOST_DEPTH} levels");
     let cause = match error.original_error() {
-        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
-            format!("it nests deeper than the limit of {MOST_DEPTH} levels")
+        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => too_deep,
+        _ if told.starts_with("recursion limit") => too_deep,
+        Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
+            "its aliases expand to more than any real file holds; write the values out".to_owned()
         }
         Error::SerdeUnknownField { field, expected, .. } => {
             let nearest = crate::guide::node::nearest(field, expected);

@@ -33,6 +33,8 @@ struct Totals {
 pub struct Ledger {
     servers: Vec<Totals>,
     latest_server: usize,
+    /// By name and label.
+    server_index: BTreeMap<(Option<String>, Option<String>), usize>,
     skipped: BTreeMap<RecordFault, SkippedRecords>,
     distinct_facts: usize,
     shapes: usize,
@@ -73,11 +75,13 @@ impl Ledger {
         let fits =
             |totals: &Totals| (totals.name.as_deref(), totals.label.as_deref()) == (name, label);
         if !self.servers.get(self.latest_server).is_some_and(fits) {
-            if let Some(index) = self.servers.iter().position(fits) {
+            let key = (name.map(str::to_owned), label.map(str::to_owned));
+            if let Some(&index) = self.server_index.get(&key) {
                 self.latest_server = index;
             } else if (label, name) == (None, None) || self.has_room_for_name() {
                 self.latest_server = self.servers.len();
-                let (name, label) = (name.map(str::to_owned), label.map(str::to_owned));
+                self.server_index.insert(key.clone(), self.latest_server);
+                let (name, label) = key;
                 self.servers.push(Totals { name, label, ..Totals::default() });
             } else {
                 return self.server(None, None);

@@ -8,6 +8,10 @@ pub const MAX_ITEMS_IN_RECORD: usize = 500_000;
 pub const MAX_NAME_CHARS: usize = 128;
 /// Repetitive logs shrink about 200-fold, and gzip cannot pass about 1,030.
 pub const MAX_GZIP_RATIO: u64 = 500;
+/// What a line counts for in that ratio, beyond its bytes. Empty ones take time too.
+pub const LINE_WEIGHT: u64 = 32;
+/// How long a named pipe may wait for its writer.
+pub const PIPE_PATIENCE: std::time::Duration = std::time::Duration::from_secs(3);
 
 /// Past these the oldest is closed with what is known of it.
 pub const MAX_CONNECTIONS: usize = 512;

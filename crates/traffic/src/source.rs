@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use crate::TrafficError;
 use crate::formats::Reader;
-use crate::limits::{MAX_GZIP_RATIO, MAX_RECORD_BYTES};
+use crate::limits::{LINE_WEIGHT, MAX_GZIP_RATIO, MAX_RECORD_BYTES, PIPE_PATIENCE};
 use crate::split::Splitter;
 
 const PIECE_BYTES: usize = 1 << 18;
@@ -25,27 +25,28 @@ pub fn read_logs(path: &Path, progress: &Progress) -> Result<Vec<Log>, TrafficEr
     let unreadable = |source| TrafficError::Unreadable { path: path.into(), source };
     let metadata = path.metadata().map_err(unreadable)?;
     if !metadata.is_dir() {
-        let file = File::open(path).map_err(unreadable)?;
+        let file = open(path).map_err(unreadable)?;
         progress.expect(metadata.len());
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         return Ok(vec![read(Reader::new(&name, path), file, progress)?]);
     }
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let walk = WalkDir::new(path).sort_by_file_name().into_iter();
     let visible = walk.filter_entry(|entry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     });
     let mut files = Vec::new();
     for entry in visible {
         match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                progress.expect(entry.metadata().map_or(0, |metadata| metadata.len()));
-                files.push(entry.into_path());
-            }
+            // A link to a file is followed, as container runtimes make them. One to a folder is not.
+            Ok(entry) => match entry.path().metadata() {
+                Ok(metadata) if !metadata.is_file() => {}
+                metadata => {
+                    progress.expect(metadata.map_or(0, |metadata| metadata.len()));
+                    files.push(entry.into_path());
+                }
+            },
             // Opening it fails in turn, and that is reported in its coverage.
-            Err(error) if error.loop_ancestor().is_none() => {
-                files.extend(error.path().map(Path::to_owned))
-            }
-            _ => {}
+            Err(error) => files.extend(error.path().map(Path::to_owned)),
         }
     }
     if files.is_empty() {
@@ -63,6 +64,22 @@ pub fn read_logs(path: &Path, progress: &Progress) -> Result<Vec<Log>, TrafficEr
         }
     };
     files.iter().map(read_one).collect()
+}
+
+/// Refuses what would never end, or never start.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    let kind = path.metadata()?.file_type();
+    if kind.is_file() {
+        return File::open(path);
+    }
+    #[cfg(unix)]
+    if !std::os::unix::fs::FileTypeExt::is_fifo(&kind) {
+        return Err(io::Error::new(ErrorKind::InvalidInput, "it is neither a file nor a pipe"));
+    }
+    let (path, (sender, receiver)) = (path.to_owned(), std::sync::mpsc::channel());
+    std::thread::spawn(move || sender.send(File::open(path)));
+    let idle = || io::Error::new(ErrorKind::InvalidInput, "it is a pipe that nothing writes to");
+    receiver.recv_timeout(PIPE_PATIENCE).map_err(|_| idle())?
 }
 
 /// Reads a log that is not a file, such as standard input.
@@ -118,7 +135,8 @@ fn split(
             break;
         }
         text_bytes += (length + piece.len()) as u64;
-        if text_bytes > (stored_bytes.get() * MAX_GZIP_RATIO).max(2 * MAX_RECORD_BYTES as u64) {
+        let weight = text_bytes + LINE_WEIGHT * u64::from(splitter.position().line);
+        if weight > (stored_bytes.get() * MAX_GZIP_RATIO).max(2 * MAX_RECORD_BYTES as u64) {
             let cause = format!(
                 "it unpacks to over {MAX_GZIP_RATIO} times its size, which no real log does"
             );

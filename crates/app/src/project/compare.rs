@@ -55,7 +55,7 @@ pub(super) struct Pair {
 pub(super) struct Comparison {
     pub pairs: BTreeMap<String, Pair>,
     pub agreement: Agreement,
-    /// The checkout is on the branch whose file the workspace follows.
+    /// The checkout is on the branch whose file the workspace follows, and at no older commit.
     pub is_home: bool,
 }
 
@@ -238,13 +238,17 @@ impl<'a> Comparer<'a> {
     /// The workspace follows the file of the branch that it first met, until it meets the default one.
     fn agreement(&self, source: &Source) -> (Agreement, bool) {
         let repository = source.code().map(|facts| facts.repository.clone()).unwrap_or_default();
-        match self.snapshot.agreements.get(&source.key) {
+        let agreement = match self.snapshot.agreements.get(&source.key) {
             Some(known) if repository.continues(known.branch.as_deref()) => {
-                (Agreement { branch: repository.branch, ..known.clone() }, true)
+                if source.is_older_than(known.seen) {
+                    return (known.clone(), false);
+                }
+                known.clone()
             }
-            Some(known) if !repository.is_on_default_branch => (known.clone(), false),
-            _ => (Agreement { branch: repository.branch, ..Agreement::default() }, true),
-        }
+            Some(known) if !repository.is_on_default_branch => return (known.clone(), false),
+            _ => Agreement::default(),
+        };
+        (Agreement { branch: repository.branch, seen: source.moment(), ..agreement }, true)
     }
 
     fn say_the_same(&self, pair: &Pair) -> bool {

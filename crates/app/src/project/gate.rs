@@ -54,7 +54,7 @@ pub(super) fn read(
     progress: &Progress,
 ) -> Result<Checked> {
     let today = today.map_or(Ok(clock.now().date()), offramp_model::date::parse)?;
-    if root.is_file() {
+    if root.exists() && !root.is_dir() {
         let message = format!("{} is a file.", root.display());
         return Err(AppError::new(
             ErrorCode::PathNotFound,

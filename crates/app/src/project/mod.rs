@@ -263,7 +263,7 @@ impl Snapshot {
                 "Other branch",
                 Tone::Unknown,
                 format!(
-                    "{FILE_NAME} differs on this branch. The workspace takes that over once it is merged."
+                    "{FILE_NAME} differs on this branch or older commit. The workspace takes over only what is merged and newer."
                 ),
             ),
             _ => (

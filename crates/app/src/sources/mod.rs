@@ -4,6 +4,7 @@ mod folders;
 mod identity;
 mod neighbours;
 mod refresh;
+mod rotation;
 pub(crate) mod saved;
 mod storing;
 

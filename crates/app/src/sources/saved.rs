@@ -8,7 +8,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use offramp_model::code::CodeFacts;
-use offramp_model::repository::CodeOwners;
+use offramp_model::repository::{CodeOwners, Moment};
 use offramp_model::source::{Facts, Source};
 use serde::{Deserialize, Serialize};
 
@@ -67,8 +67,7 @@ pub(crate) fn is_saved_scan(path: &Path) -> bool {
     if !path.is_file() || { read }().is_err() {
         return false;
     }
-    let head: String = String::from_utf8_lossy(&head).split_whitespace().collect();
-    let head = head.trim_start_matches('\u{feff}');
+    let head: String = encoding_rs::UTF_8.decode(&head).0.split_whitespace().collect();
     ["{\"format_version\":", "{\"coverage\":{\"complete\":"].iter().any(|it| head.starts_with(it))
 }
 
@@ -79,11 +78,13 @@ pub(crate) fn read(path: &Path, now: Timestamp) -> Result<Vec<Source>> {
         AppError::new(ErrorCode::BadSavedScan, message, next_step)
     };
     let unreadable = |error| input::unreadable(path, &error);
-    if path.metadata().map_err(unreadable)?.len() > MOST_MEGABYTES * 1_000_000 {
+    let metadata = path.metadata().map_err(unreadable)?;
+    if metadata.len() > MOST_MEGABYTES << 20 {
         return Err(refuse(&format!("it is larger than {MOST_MEGABYTES} MB")));
     }
-    let text = std::fs::read_to_string(path).map_err(unreadable)?;
-    let text = text.trim_start_matches('\u{feff}');
+    let bytes = std::fs::read(path).map_err(unreadable)?;
+    // Windows PowerShell's `>` writes UTF-16.
+    let text = &*encoding_rs::UTF_8.decode(&bytes).0;
     match serde_json::from_str::<Version>(text).map_err(|error| refuse(&error))?.facts_version {
         Some(FACTS_VERSION) => {}
         Some(other) => {
@@ -93,7 +94,14 @@ pub(crate) fn read(path: &Path, now: Timestamp) -> Result<Vec<Source>> {
     }
     let Contents { facts } = serde_json::from_str(text).map_err(|error| refuse(&error))?;
     let sources = facts.into_iter().map(|Saved { key, name, facts, owners, project }| {
-        let source = Source::new(key, name, path.to_owned(), now, facts.into_owned());
+        let mut facts = facts.into_owned();
+        if let Facts::Code { code, .. } = &mut facts
+            && code.repository.commit.is_none()
+        {
+            let saved_at = metadata.modified().ok().and_then(|time| time.try_into().ok());
+            code.repository.moment = saved_at.map(Moment::Files);
+        }
+        let source = Source::new(key, name, path.to_owned(), now, facts);
         if !source.code().is_none_or(is_sound) {
             return Err(refuse(&"its facts do not fit together"));
         }

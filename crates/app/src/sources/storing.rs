@@ -76,6 +76,7 @@ pub(super) fn replace(
     let (mut keys, mut notices) = (Vec::new(), Vec::new());
     for source in &mut read {
         let earlier = known.at_place_of(source).inspect(|earlier| known.remove(&earlier.key));
+        notices.extend(earlier.and_then(|earlier| super::rotation::keep_earlier(earlier, source)));
         notices.extend(known.choose_key(source, earlier));
         if let Some(earlier) = earlier.filter(|earlier| earlier.key != source.key) {
             transaction.delete_source(&earlier.key)?;

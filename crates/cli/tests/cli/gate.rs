@@ -134,6 +134,29 @@ fn a_new_tool_that_calls_a_planned_helper_fails() {
 }
 
 #[test]
+fn a_tool_that_replaces_a_helpers_only_caller_fails_and_a_renamed_one_passes() {
+    let helper = tool("helper").replace("@mcp.tool()\n", "");
+    let code = |tool: &str| {
+        format!("{}{helper}@mcp.tool()\nasync def {tool}\n", server("shop", "ask", &[]))
+    };
+    let old = "polish(ctx: Context):\n    return await helper(ctx)";
+    let desk = green(&code(old));
+    desk.ok(&["add", "repo"]);
+    desk.write(
+        "repo/server.py",
+        &code("triage(ticket: str, ctx: Context):\n    print(await helper(ctx))"),
+    );
+    fails(&desk, "ambiguous-plan");
+    desk.ok(&["refresh"]);
+    assert_eq!(desk.states(), ["ambiguous"]);
+
+    desk.write("repo/server.py", &code(&old.replace("polish(", "shine(\n    ")));
+    assert_eq!(desk.gate(&[]), (0, vec!["stale-entry".to_owned()]));
+    desk.ok(&["refresh"]);
+    assert_eq!(desk.states(), ["moved"]);
+}
+
+#[test]
 fn an_inserted_call_or_copy_inherits_no_plan() {
     for (prompts, check) in
         [(["New", "Draft"], "unplanned-use"), (["Draft", "Draft"], "ambiguous-plan")]

@@ -21,6 +21,15 @@ pub struct Ran {
     pub stderr: String,
 }
 
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().expect("the binary");
+        let text = |bytes| String::from_utf8(bytes).expect("UTF-8");
+        let code = output.status.code().expect("an exit code");
+        Self { code, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(tempfile::tempdir().expect("a scratch folder"));
@@ -127,10 +136,7 @@ impl Desk {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let output = self.offramp(arguments).output().expect("the binary");
-        let text = |bytes| String::from_utf8(bytes).expect("UTF-8");
-        let code = output.status.code().expect("an exit code");
-        Ran { code, stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran::of(&mut self.offramp(arguments))
     }
 
     pub fn ok(&self, arguments: &[&str]) -> String {

@@ -147,6 +147,51 @@ fn a_log_that_is_added_twice_copied_or_grown_counts_nothing_twice() {
     assert_eq!(ran(), 4);
 }
 
+/// The capture as one run of the server, each line stamped `wrap`'s way at `time`.
+fn stamped(time: &str, wrap: fn(String, &str) -> String) -> String {
+    capture(GAP).lines().map(|line| wrap(format!("2027-01-02T{time}Z"), line) + "\n").collect()
+}
+
+fn in_text(time: String, line: &str) -> String {
+    format!("{time} {line}")
+}
+
+#[test]
+fn a_rotated_log_keeps_what_it_showed_and_counts_it_once() {
+    let runs = ["09:00:00", "10:00:00", "11:00:00", "12:00:00"].map(|it| stamped(it, in_text));
+    let desk = desk_with("");
+    let refreshed = |file: &str, text: &str| {
+        desk.write(file, text);
+        desk.ok(&["refresh"]);
+        let report = json!({"findings": desk.json(&["list", "findings"])});
+        items(&gap(&report)["path"]).last().expect("an executor")["seen"]["count"].clone()
+    };
+    desk.write("logs/mcp.log", &runs[0]);
+    desk.ok(&["add", "repository", "--log", "logs"]);
+    desk.write("logs/mcp.log", "");
+    assert_says(&desk.ok(&["refresh"]), &["mcp.log held before", "still counts"]);
+    assert_eq!(refreshed("logs/mcp.log", &runs[1]), 2);
+    assert_eq!(refreshed("logs/mcp.log.1", &runs[0]), 2);
+    assert_eq!(refreshed("logs/mcp.log", &runs[1..3].concat()), 3);
+    // An export of the last two hours overlaps the one before, so only the newer one counts.
+    assert_eq!(refreshed("logs/mcp.log", &runs[2..].concat()), 3);
+}
+
+#[test]
+fn two_views_of_one_conversation_count_once_and_two_conversations_twice() {
+    let in_container = |time, line: &str| format!("{time} stdout F {line}");
+    let desk = Desk::new();
+    desk.write("logs/host.log", &stamped("09:00:00.00", in_text));
+    for (other, expected) in [
+        (stamped("09:00:00.01", in_container), 1),
+        (stamped("09:00:01.00", in_container), 2),
+        (stamped("09:00:00.01", in_text), 2),
+    ] {
+        desk.write("logs/other.log", &other);
+        assert_eq!(calls(&desk.json(&["scan", "--log", "logs"])), expected);
+    }
+}
+
 #[test]
 fn claude_desktops_combined_log_counts_only_what_no_other_file_holds() {
     let (desk, own) = (Desk::new(), capture("claude-desktop-full.log"));

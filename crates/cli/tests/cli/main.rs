@@ -7,6 +7,8 @@ mod gate;
 mod harness;
 mod help;
 mod history;
+#[cfg(target_os = "linux")]
+mod hostile;
 mod identity;
 mod joining;
 mod mapping;
@@ -17,5 +19,7 @@ mod reviewing;
 mod scanning;
 mod sharing;
 mod sources;
+#[cfg(target_os = "linux")]
+mod stored_data;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -89,6 +89,71 @@ fn a_plan_made_and_finished_on_a_branch_reopens_if_main_still_has_the_call() {
 }
 
 #[test]
+fn an_older_commit_or_its_saved_scan_neither_closes_a_plan_nor_reopens_it() {
+    let desk = Desk::new();
+    desk.write("repo/README.md", "Shop");
+    desk.commit();
+    desk.git(&["-C", "repo", "remote", "add", "origin", "https://git.example/shop/shop"]);
+    let commits = [&[][..], &["Draft"], &[]].into_iter().zip(["0.json", "1.json", "2.json"]);
+    let commits = Vec::from_iter(commits.map(|(prompts, scan)| {
+        desk.write("repo/server.py", &server("shop", "ask", prompts));
+        let commit = desk.commit();
+        desk.write(scan, &desk.ok(&["scan", "repo", "--format", "json"]));
+        commit
+    }));
+    let states_at = |index: usize| {
+        desk.ok(&["add", &format!("{index}.json")]);
+        let by_scan = desk.states();
+        desk.git(&["-C", "repo", "reset", "--hard", &commits[index]]);
+        desk.ok(&["add", "repo"]);
+        [by_scan, desk.states()].concat()
+    };
+    states_at(1);
+    desk.plan(ASK, "payments-team", &[]);
+    assert_eq!(states_at(0), ["not_scanned"; 2]);
+    assert_says(&desk.ok(&["plan", "show", "plan-1"]), &["older"]);
+    assert_eq!(states_at(2), ["removed"; 2]);
+    assert_eq!(states_at(1), ["removed"; 2]);
+}
+
+#[test]
+fn an_older_commits_file_takes_no_decision_back() {
+    let desk = Desk::with_shop();
+    desk.init();
+    desk.commit();
+    desk.replace("repo/offramp.yaml", "shop-team", "search-team");
+    desk.commit();
+    desk.ok(&["refresh"]);
+    desk.git(&["-C", "repo", "reset", "--hard", "HEAD~"]);
+    desk.ok(&["refresh"]);
+    assert_eq!(desk.plans("owner"), ["search-team"]);
+}
+
+#[test]
+fn outside_git_neither_an_older_scan_nor_an_ignored_or_linked_file_closes_a_plan() {
+    let desk = Desk::new();
+    desk.write("repo/server.py", &server("shop", "ask", &[]));
+    desk.write("old.json", &desk.ok(&["scan", "repo", "--format", "json"]));
+    desk.write("repo/server.py", &server("shop", "ask", &["Draft"]));
+    desk.ok(&["add", "repo"]);
+    desk.plan(ASK, "payments-team", &[]);
+    desk.ok(&["add", "old.json"]);
+    assert_eq!(desk.states(), ["not_scanned"]);
+
+    desk.ok(&["add", "repo"]);
+    desk.write("repo/.gitignore", "*.py\n");
+    assert_eq!(refreshed(&desk), ["not_scanned", "not_scanned"]);
+    desk.write("repo/.gitignore", "");
+    assert_eq!(refreshed(&desk), ["open", "present"]);
+    #[cfg(unix)]
+    {
+        std::fs::rename(desk.path("repo/server.py"), desk.path("server.py")).unwrap();
+        std::os::unix::fs::symlink("../server.py", desk.path("repo/server.py")).unwrap();
+        assert_eq!(refreshed(&desk), ["not_scanned", "not_scanned"]);
+    }
+}
+
+#[test]
 fn done_by_hand_is_a_contradiction_while_the_code_remains() {
     let desk = planned();
     assert_says(

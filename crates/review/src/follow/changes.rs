@@ -118,11 +118,17 @@ impl Follower<'_> {
             .into_iter()
             .find_map(unrivalled)?;
         let is_shared = changes.callers.get(&anchor.mark.fingerprint).is_some_and(|&it| it > 1);
+        let is_same_tool = |subject: usize| {
+            let origin = &self.review.subjects[subject].mark.origin;
+            origin.is_none() || *origin == anchor.mark.origin || self.route(subject) == anchor.route
+        };
         let is_enough = match best {
             Fit::Related => false,
             Fit::Edited => !anchor.trail.went_missing,
-            // A new tool that calls an old helper is a new adoption, and looks just like this.
-            Fit::Renamed => !is_shared && !anchor.trail.went_missing,
+            // A new tool that calls an old helper is a new adoption. Only its own code tells.
+            Fit::Renamed => {
+                !is_shared && !anchor.trail.went_missing && is_same_tool(fitting[0].0[0])
+            }
             Fit::Moved | Fit::Exact => true,
         };
         let only = match fitting[..] {

@@ -14,6 +14,7 @@ use changes::{Changes, Fit};
 use offramp_model::Answer;
 use offramp_model::code::{CodeFacts, SkipReason, SkippedFile};
 use offramp_model::plan::{Anchor, Census, Mark, Plan};
+use offramp_model::repository::Moment;
 use offramp_model::source::Source;
 pub use standing::{CoveredState, Standing, finding_label};
 
@@ -119,11 +120,18 @@ impl<'a> Follower<'a> {
             topic: own.topic.clone(),
             mark: own.mark.clone(),
             ordinal: own.ordinal,
+            route: self.route(subject).to_owned(),
             census: self.census(&own.source, &own.topic),
             ..Anchor::default()
         };
         anchor.trail.branch = self.code(&anchor).and_then(|it| it.repository.branch.clone());
+        anchor.trail.seen = self.moment(&anchor);
         anchor
+    }
+
+    fn route(&self, subject: usize) -> &str {
+        let generation = self.review.graph.generations.get(subject);
+        generation.and_then(|it| it.trace.as_ref()).map_or("", |trace| &trace.route)
     }
 
     /// An anchor that a person has said is none of today's calls, however much one looks like it.
@@ -177,8 +185,19 @@ impl<'a> Follower<'a> {
         self.sources.get(&*anchor.source)?.code()
     }
 
+    fn moment(&self, anchor: &Anchor) -> Option<Moment> {
+        self.sources.get(&*anchor.source)?.moment()
+    }
+
     fn is_on_its_branch(&self, anchor: &Anchor) -> bool {
         self.code(anchor).is_none_or(|it| it.repository.continues(anchor.trail.branch.as_deref()))
+    }
+
+    /// The scan is of the anchor's own branch, at an older state than it was last seen in.
+    fn is_behind(&self, anchor: &Anchor) -> bool {
+        let source = self.sources.get(&*anchor.source);
+        self.is_on_its_branch(anchor)
+            && source.is_some_and(|it| it.is_older_than(anchor.trail.seen))
     }
 
     /// What the scan skipped of the files that an anchor's paths run through.
@@ -196,6 +215,7 @@ impl<'a> Follower<'a> {
     fn would_have_been_seen(&self, anchor: &Anchor) -> bool {
         self.code(anchor).is_some_and(|facts| facts.coverage.is_complete())
             && self.is_on_its_branch(anchor)
+            && !self.is_behind(anchor)
             && self.holes(anchor).next().is_none()
     }
 

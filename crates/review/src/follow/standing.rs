@@ -119,6 +119,7 @@ impl Follower<'_> {
             _ if was_removed && !self.is_on_its_branch(anchor) && !is_on_default => {
                 closed(Removed, None)
             }
+            _ if was_removed && self.is_behind(anchor) => closed(Removed, None),
             Whereabouts::NotScanned if was_removed => closed(Removed, None),
             Whereabouts::NotScanned => open(NotScanned, None),
             _ if is_stale && !was_removed => open(NotScanned, place.subject()),
@@ -177,9 +178,13 @@ impl Follower<'_> {
         // Once it is seen on the default branch, that is the one that counts.
         let has_arrived =
             self.is_on_default_branch(anchor) && standing.remains() && place.subject().is_some();
-        if standing.state == NotScanned || !(self.is_on_its_branch(anchor) || has_arrived) {
+        if standing.state == NotScanned
+            || self.is_behind(anchor)
+            || !(self.is_on_its_branch(anchor) || has_arrived)
+        {
             return;
         }
+        anchor.trail.seen = self.moment(anchor);
         let is_verified = matches!(standing.state, Removed | GapClosed | BecameProviderCall);
         if is_verified && anchor.trail.removed.is_none() {
             anchor.trail.removed = self.scanned(anchor);

@@ -113,6 +113,9 @@ impl Follower<'_> {
                     name(&facts.repository.branch)
                 )
             }
+            Some(_) if self.is_behind(anchor) => {
+                "the scan is of older code than it was last seen in. Bring its source up to date".to_owned()
+            }
             Some(_) if self.would_have_been_seen(anchor) && self.may_still_write(anchor) => {
                 "the tool now makes a call of unknown effect. Say what that call does, under `analysis` in offramp.yaml".to_owned()
             }

@@ -59,6 +59,7 @@ impl<'a> Adopter<'a> {
         let adopt = |anchor: &mut Anchor| {
             anchor.source.clone_from(&source.key);
             anchor.trail.branch = source.code().and_then(|facts| facts.repository.branch.clone());
+            anchor.trail.seen = source.moment();
             if let Some(census) = censuses.get(&*anchor.topic).filter(|_| !anchor.is_only_a_name())
             {
                 let Mark { server, origin, function, .. } = &anchor.mark;

@@ -2,22 +2,23 @@
 
 mod adopt;
 pub mod checks;
+mod policy;
 
 use std::collections::HashMap;
 
 pub use adopt::Adopter;
 use checks::Check;
 use jiff::civil::Date;
-use offramp_model::code::Method;
-use offramp_model::plan::{Anchor, Decision, Plan};
-use offramp_model::project::{FILE_NAME, Forbidden, Policy, Requirement};
-use offramp_model::statement::{Claim, ORIGIN_TOPIC};
-use offramp_model::{Feature, Role, Scope};
+use offramp_model::Scope;
+use offramp_model::plan::{Anchor, Plan};
+use offramp_model::project::{FILE_NAME, Policy};
+use offramp_model::statement::Claim;
+pub use policy::{is_forbidden, is_topic, missing_terms};
 
 use crate::describe::{self, capitalise};
 use crate::follow::{CoveredState, Standing, Whereabouts, finding_label};
 use crate::rules::RULES;
-use crate::{Finding, Review, identity};
+use crate::{Finding, Review};
 
 const INIT: &str = "offramp init --owner OWNER --remove-by DATE --ticket URL";
 
@@ -51,54 +52,6 @@ pub struct Gate<'a> {
     pub places: &'a [Vec<Whereabouts>],
     pub standings: &'a [Vec<Standing>],
     pub today: Date,
-}
-
-/// Whether a subject may only be there under a plan.
-pub fn is_forbidden(review: &Review, policy: &Policy, subject: usize) -> bool {
-    let graph = &review.graph;
-    let Some(generation) = graph.generations.get(subject) else { return false };
-    let used = &graph.uses[generation.used];
-    let scope = graph.origin_of(generation).map_or(used.scope, |it| it.scope.max(used.scope));
-    // A server's only handler in logging is that of setLevel. A host's other one takes messages.
-    let sets_level = used.method == Some(Method::Handler)
-        && (used.role == Role::Server || used.api.to_lowercase().contains("level"));
-    let matches = |forbidden: &Forbidden| match forbidden {
-        Forbidden::Sampling => used.feature == Feature::Sampling,
-        Forbidden::Roots => used.feature == Feature::Roots,
-        Forbidden::SetLevel => used.feature == Feature::Logging && sets_level,
-        Forbidden::Logging => used.feature == Feature::Logging,
-        Forbidden::Elicitation => used.feature == Feature::Elicitation,
-        Forbidden::ProviderCall => used.feature == Feature::ProviderCall,
-    };
-    scope == Scope::Production && policy.forbidden.iter().any(matches)
-}
-
-/// Whether an anchor can be about it.
-pub fn is_topic(topic: &str) -> bool {
-    use Feature::*;
-    let features = [Sampling, ProviderCall, Roots, Logging, Elicitation].map(identity::topic);
-    topic == ORIGIN_TOPIC
-        || features.contains(&topic)
-        || RULES.iter().any(|rule| rule.slug == topic)
-}
-
-/// The keys in the file of what a decision still lacks.
-pub fn missing_terms(policy: &Policy, it: &Decision) -> Vec<&'static str> {
-    let terms = [
-        (Requirement::Owner, "owner", it.owner.is_none()),
-        (Requirement::Date, "remove_by", it.remove_by.is_none()),
-        (Requirement::Ticket, "ticket", it.ticket.is_none()),
-        (Requirement::Replacement, "replacement", it.replacement.is_none()),
-        (Requirement::Reason, "reason", it.reason.is_none()),
-    ];
-    let is_required = |term| {
-        policy.requires.contains(&term) || (term == Requirement::Date && it.is_temporary_for_ever())
-    };
-    terms
-        .into_iter()
-        .filter(|&(term, _, lacks)| lacks && is_required(term))
-        .map(|it| it.1)
-        .collect()
 }
 
 impl<'a> Gate<'a> {

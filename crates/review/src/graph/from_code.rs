@@ -108,6 +108,7 @@ impl<'a> Builder<'a> {
         self.graph.generations.push(Generation {
             request: reached.map_or(&used.request, |reached| &reached.request).clone(),
             trace: reached.map(|reached| Trace {
+                route: reached.route.clone(),
                 prompt_sources: reached.prompt_sources.clone(),
                 completion_goes: reached.completion_goes.clone(),
                 without_sampling: reached.without_sampling,

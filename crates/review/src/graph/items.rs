@@ -208,6 +208,7 @@ impl Generation {
 
 #[derive(Clone, Debug)]
 pub struct Trace {
+    pub route: String,
     pub prompt_sources: Vec<PromptSource>,
     pub completion_goes: Vec<Destination>,
     pub without_sampling: Fallback,

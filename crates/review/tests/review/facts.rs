@@ -88,6 +88,7 @@ impl Repo {
         let generation = Generation {
             origin: self.0.origins.len() - 1,
             calls: Vec::new(),
+            route: String::new(),
             confidence: Confidence::Traced,
             request: Request::default(),
             nested_tools: Vec::new(),
@@ -149,7 +150,10 @@ pub fn log(change: impl FnOnce(&mut OperationShape)) -> Source {
     };
     let servers =
         vec![SeenServer { name: Some("shop".to_owned()), operations, ..Default::default() }];
-    source("log", Facts::Logs(vec![Log { coverage, servers, trail: Default::default() }]))
+    source(
+        "log",
+        Facts::Logs(vec![Log { coverage, servers, trail: Default::default(), is_earlier: false }]),
+    )
 }
 
 /// An inventory of `shop` with the one call `check`.

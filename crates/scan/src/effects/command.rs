@@ -1,3 +1,7 @@
+use std::iter::Peekable;
+use std::mem::take;
+use std::str::Chars;
+
 use offramp_model::Effect;
 
 use super::{HOLE, Judged};
@@ -10,33 +14,70 @@ const PREFIXES: [&str; 7] = ["sudo", "env", "nohup", "time", "nice", "xargs", "e
 /// Options before a subcommand that take a value.
 const VALUED_OPTIONS: [&str; 7] =
     ["-C", "-c", "-n", "--namespace", "--context", "--profile", "--region"];
+/// Shells inside shells.
+const MOST_DEPTH: usize = 8;
 
 /// The worst command of a shell line. `None` where the program itself is not known.
 pub fn of_command_line(line: &str) -> Option<Judged> {
-    let mut commands = vec![Vec::<String>::new()];
-    let (mut word, mut quote) = (String::new(), None);
-    for c in line.chars().chain([' ']) {
+    of_line_at(line, 0)
+}
+
+/// The words of each command. A redirection's `>` follows a hole. A substitution leaves one, and
+/// is a command of its own.
+fn commands(line: &str) -> Vec<Vec<String>> {
+    let (mut done, mut around) = (Vec::new(), Vec::new());
+    let (mut words, mut word, mut quote, mut closer) = (Vec::new(), String::new(), None, None);
+    let mut letters = line.chars().peekable();
+    while let Some(c) = letters.next() {
+        let closes = quote.is_none() && closer == Some(c);
         match (quote, c) {
             (Some(open), _) if c == open => quote = None,
+            (Some('\''), _) => word.push(c),
+            // Before anything else it may be part of a Windows path.
+            (_, '\\') => {
+                let escaped = letters.next_if(|it| "\\'\"`$;|&>()\n".contains(*it));
+                word.extend(Some(escaped.unwrap_or(c)).filter(|it| *it != '\n'));
+            }
+            (_, '`' | '$') if !closes && (c == '`' || opens_command(&mut letters)) => {
+                word.push(HOLE);
+                around.push((take(&mut words), take(&mut word), quote.take(), closer));
+                closer = Some(if c == '`' { c } else { ')' });
+            }
             (None, '\'' | '"') => quote = Some(c),
+            (None, '#') if word.is_empty() => while letters.next_if(|it| *it != '\n').is_some() {},
             (None, '&') if word.ends_with('>') => word.push(c),
-            (None, ' ' | '\t' | '\n' | ';' | '|' | '&') => {
-                commands.last_mut()?.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
-                if !matches!(c, ' ' | '\t') {
-                    commands.push(Vec::new());
+            (None, _) if closes || " \t\n;|&".contains(c) => {
+                words.extend((!word.is_empty()).then(|| take(&mut word)));
+                done.extend((!matches!(c, ' ' | '\t')).then(|| take(&mut words)));
+                if closes {
+                    (words, word, quote, closer) = around.pop().unwrap_or_default();
                 }
             }
             (None, '>') => word.extend([HOLE, '>']),
             _ => word.push(c),
         }
     }
-    commands.retain(|words| !words.is_empty());
+    for (mut words, word, ..) in around.into_iter().chain([(words, word, quote, closer)]) {
+        words.extend((!word.is_empty()).then_some(word));
+        done.push(words);
+    }
+    done.retain(|words| !words.is_empty());
+    done
+}
+
+/// Takes the bracket of `$(`, unless it starts the sum `$((`.
+fn opens_command(letters: &mut Peekable<Chars<'_>>) -> bool {
+    letters.next_if_eq(&'(').is_some() && letters.peek() != Some(&'(')
+}
+
+fn of_line_at(line: &str, depth: usize) -> Option<Judged> {
+    let commands = commands(line);
     let judged = commands.iter().map(|words| {
         let words: Vec<_> = words.iter().map(String::as_str).collect();
         if redirects(&words) {
             Some(Judged::new(Effect::Write, "command output sent to a file"))
         } else {
-            of_command(&words)
+            of_command_at(&words, depth)
         }
     });
     let judged: Vec<_> = judged.collect();
@@ -55,6 +96,10 @@ fn redirects(words: &[&str]) -> bool {
 
 /// `None` where the program itself is not known.
 pub fn of_command(words: &[&str]) -> Option<Judged> {
+    of_command_at(words, 0)
+}
+
+fn of_command_at(words: &[&str], depth: usize) -> Option<Judged> {
     let start = words.iter().position(|word| !PREFIXES.contains(word) && !word.contains('='))?;
     let (path, arguments) = words[start..].split_first()?;
     let name = path.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
@@ -62,7 +107,8 @@ pub fn of_command(words: &[&str]) -> Option<Judged> {
         let flag =
             arguments.iter().position(|word| matches!(*word, "-c" | "-lc" | "/c" | "-Command"));
         if let Some(flag) = flag {
-            return of_command_line(&arguments[flag + 1..].join(" "));
+            let line = (depth < MOST_DEPTH).then(|| arguments[flag + 1..].join(" "))?;
+            return of_line_at(&line, depth + 1);
         }
     }
     let only_asks = matches!(arguments, ["--version" | "-version" | "--help" | "version"]);
@@ -122,8 +168,28 @@ mod tests {
             ("sed -i s/a/b/ notes", Some(Write)),
             ("frobnicate now", Some(Unknown)),
             ("ls && \0", None),
+            ("echo \"done: $(rm -v a)\"", Some(Destructive)),
+            ("cat `touch a` b", Some(Write)),
+            ("git log $(git rev-parse HEAD) '$(rm a)' -n $((1 + 1))", Some(Read)),
+            ("echo it\\'s; rm a", Some(Destructive)),
+            ("ls # it's; rm a\ntouch b", Some(Write)),
+            ("git \\\n  push", Some(Write)),
+            ("C:\\bin\\git.exe status", Some(Read)),
+            (&"sh -c ".repeat(100_000), None),
         ] {
             assert_eq!(super::of_command_line(line).map(|judged| judged.effect), effect, "{line}");
         }
+    }
+
+    #[test]
+    fn fuzz_command_lines() {
+        let samples =
+            &["A=b sudo git -C x branch -D \0 2>&1 | wc", "sh -c 'ls \"a b\" > /dev/null'"];
+        let words =
+            &["'", "\"", "\\", ";", "|", "&", ">", "\n", " ", "\0", "é", "=", "$(", ")", "sh -c "];
+        offramp_fuzz::Target { name: "command", cases: 2000, samples, words }.run_on_text(|line| {
+            let judged = super::of_command_line(&format!("rm -r a; {line}"));
+            assert_eq!(judged.map(|judged| judged.effect), Some(Destructive));
+        });
     }
 }

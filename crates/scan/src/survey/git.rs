@@ -1,13 +1,25 @@
 //! A checkout's remote, branch and commit, read from its files. Running git can run whatever the
-//! repository's configuration tells it to, so it is asked only about its index, and with care.
+//! repository's configuration tells it to, so it is asked only about its index and its history, and with care.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
-use offramp_model::repository::Repository;
+use jiff::Timestamp;
+use offramp_model::repository::{Moment, Repository};
 
 /// Taken for the default branch where the remote names none.
 const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
+/// Git waits for ever on a named pipe in the place of one of its files.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+enum Silence {
+    /// There is no git, or it has failed.
+    Failed,
+    TooSlow,
+}
 
 struct Checkout<'a> {
     top: &'a Path,
@@ -24,14 +36,28 @@ impl<'a> Checkout<'a> {
     }
 
     /// Runs git so that it starts no file monitor, fetches nothing and writes nothing.
-    fn ask(&self, root: &Path, question: &[&str]) -> Option<String> {
+    fn ask(&self, root: &Path, question: &[&str]) -> Result<String, Silence> {
         let mut git = Command::new("git");
         git.arg("--git-dir").arg(&self.git).arg("--work-tree").arg(self.top);
         git.args(["--no-optional-locks", "-c", "core.fsmonitor=false"]).args(question);
         git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
         git.env_remove("GIT_INDEX_FILE").current_dir(root).stdin(Stdio::null());
-        let output = git.output().ok().filter(|output| output.status.success())?;
-        Some(String::from_utf8_lossy(&output.stdout).into_owned())
+        git.stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = git.spawn().map_err(|_| Silence::Failed)?;
+        let (mut output, (sender, receiver)) = (child.stdout.take(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut bytes = Vec::new();
+            _ = output.as_mut().map(|output| output.read_to_end(&mut bytes));
+            sender.send(bytes)
+        });
+        let answer = receiver.recv_timeout(PATIENCE).inspect_err(|_| drop(child.kill()));
+        match (answer, child.wait()) {
+            (Err(_), _) => Err(Silence::TooSlow),
+            (Ok(bytes), Ok(status)) if status.success() => {
+                Ok(String::from_utf8_lossy(&bytes).into_owned())
+            }
+            _ => Err(Silence::Failed),
+        }
     }
 
     fn commit_of(&self, reference: &str) -> Option<String> {
@@ -97,12 +123,25 @@ pub fn is_dirty(root: &Path) -> Option<bool> {
         }
     }
     let options = ["--no-renames", "--untracked-files=no", "--ignore-submodules=all", "--", "."];
-    let changed = checkout.ask(root, &[&["status", "--porcelain", "-z"], &options[..]].concat())?;
+    let changed = checkout.ask(root, &[&["status", "--porcelain", "-z"], &options[..]].concat());
     let bears_on_a_scan = |file: &str| {
         super::source_language(file).is_some()
             || [".json", ".toml", ".gitignore"].iter().any(|ending| file.ends_with(ending))
     };
-    Some(changed.split('\0').any(bears_on_a_scan))
+    match changed {
+        Ok(changed) => Some(changed.split('\0').any(bears_on_a_scan)),
+        Err(Silence::TooSlow) => Some(true),
+        Err(Silence::Failed) => None,
+    }
+}
+
+/// The place in history of the commit that is checked out.
+pub fn moment(root: &Path) -> Option<Moment> {
+    let question = ["rev-list", "--timestamp", "--max-count=32", "HEAD", "--"];
+    let commits = Checkout::around(root)?.ask(root, &question).ok()?;
+    let dates = commits.lines().filter_map(|line| line.split(' ').next()?.parse::<i64>().ok());
+    let (latest, nth) = dates.zip(1..).max()?;
+    Some(Moment::Commit(Timestamp::from_second(latest).ok()?, nth))
 }
 
 /// Source files under `root` that git tracks although a `.gitignore` names them. `None` where git
@@ -111,7 +150,7 @@ pub fn tracked_but_ignored(root: &Path) -> Option<Vec<String>> {
     let question =
         ["ls-files", "-z", "--cached", "--ignored", "--exclude-per-directory=.gitignore"];
     let checkout = Checkout::around(root)?;
-    let files = checkout.ask(root, &question).filter(|files| {
+    let files = checkout.ask(root, &question).ok().filter(|files| {
         !files.is_empty() || checkout.head().is_some_and(|(commit, ..)| commit.is_some())
     })?;
     let sources = files.split('\0').filter(|file| super::source_language(file).is_some());

@@ -202,7 +202,7 @@ pub fn read_text(path: &Path) -> std::io::Result<Option<String>> {
     file.take(size).read_to_end(&mut bytes)?;
     Ok(Some(
         String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+            .unwrap_or_else(|error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned()),
     ))
 }
 

@@ -245,6 +245,11 @@ impl<'a> Assembly<'a, '_> {
             nested_tools: nested_tools.collect(),
             origin,
             calls: self.calls(&generation.calls),
+            route: super::route::digest(
+                self.evaluator,
+                self.evaluator.found.origins[origin].name,
+                generation.calls.iter().map(|call| call.1),
+            ),
             confidence: confidence(generation.is_guess),
             request: generation.request.clone(),
             executors: self.executors(&generation.executors),

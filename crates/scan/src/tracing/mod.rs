@@ -9,6 +9,7 @@ mod method_handlers;
 mod ordering;
 mod origin;
 mod plumbing;
+mod route;
 mod walk;
 
 use bumpalo::Bump;

@@ -112,6 +112,15 @@ fn runaway_nesting_is_refused_and_a_long_sum_is_not() {
 }
 
 #[test]
+fn code_that_a_scanner_would_read_again_from_each_token_is_given_up() {
+    for (file, piece) in [("T.cs", "a<"), ("T.kt", "/*")] {
+        let facts =
+            scan_files(&[(file, &server(file, "", &format!("g({}b)", piece.repeat(20_000))))]);
+        assert!(!facts.coverage.is_complete(), "{file}");
+    }
+}
+
+#[test]
 fn declarations_that_go_in_a_circle_end() {
     for (file, top, body) in [
         (

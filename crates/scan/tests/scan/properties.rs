@@ -82,6 +82,73 @@ fn writes(facts: &CodeFacts) -> BTreeMap<String, (Answer, Answer)> {
     each.collect()
 }
 
+/// A file with `ALL` for its declarations, and those in any order. The tools `peek` and `wipe`
+/// share the helper `ACT`, and only one makes it call `DROP`. A `~` is optional white space.
+const OTHER_LANGUAGES: [(&str, &str, [&str; 4]); 7] = [
+    ("a.ts", SCRIPT.0, SCRIPT.1),
+    ("a.js", SCRIPT.0, SCRIPT.1),
+    (
+        "a.go",
+        "package main\nimport \"os\"\nimport \"github.com/modelcontextprotocol/go-sdk/mcp\"\nALL\n\
+        func main() { s := mcp.NewServer(nil, nil); s.AddTool(&mcp.Tool{Name: \"peek\"}, p); s.AddTool(&mcp.Tool{Name: \"wipe\"}, w) }",
+        [
+            "func DROP() {~os.Remove(~\"a\") }",
+            "func ACT(on bool) {~if on {~DROP() } }",
+            "func p() {~ACT(~false) }",
+            "func w() {~ACT(~true) }",
+        ],
+    ),
+    (
+        "A.cs",
+        "using ModelContextProtocol.Server;\nclass A {\nALL\n}",
+        [
+            "void DROP()~{~File.Delete(~\"a\"); }",
+            "void ACT(bool on)~{ if (on)~DROP(); }",
+            "[McpServerTool]~void Peek() { ACT(~false); }",
+            "[McpServerTool]~void Wipe() { ACT(~true); }",
+        ],
+    ),
+    (
+        "A.java",
+        "import io.quarkiverse.mcp.server.Tool;\nclass A {\nALL\n}",
+        [
+            "void DROP()~{ new java.io.File(\"a\")~.delete(); }",
+            "void ACT(boolean on)~{ if (on)~DROP(); }",
+            "@Tool ~void peek() { ACT(~false); }",
+            "@Tool ~void wipe() { ACT(~true); }",
+        ],
+    ),
+    (
+        "A.kt",
+        "import io.modelcontextprotocol.kotlin.sdk.server.Server\nALL\n",
+        [
+            "fun DROP() {~java.io.File(~\"a\").delete() }",
+            "fun ACT(on: Boolean) {~if (on) DROP() }",
+            "fun Server.p() {~addTool(\"peek\") {~ACT(false) } }",
+            "fun Server.w() {~addTool(\"wipe\") {~ACT(true) } }",
+        ],
+    ),
+    (
+        "a.rs",
+        "use rmcp::tool;\nstruct A;\nALL",
+        [
+            "fn DROP()~{ std::fs::remove_file(~\"a\"); }",
+            "fn ACT(on: bool)~{ if on~{ DROP() } }",
+            "impl A { #[tool]~fn peek(&self) { ACT(~false) } }",
+            "impl A { #[tool]~fn wipe(&self) { ACT(~true) } }",
+        ],
+    ),
+];
+const SCRIPT: (&str, [&str; 4]) = (
+    "import fs from 'fs';\nimport { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';\nconst s = new McpServer({});\nALL",
+    [
+        "function DROP()~{ fs~.rmSync(~'a'); }",
+        "function ACT(on)~{ if (on)~DROP(); }",
+        "s.tool(~'peek', () =>~ACT(false));",
+        "s.tool(~'wipe', () =>~ACT(true));",
+    ],
+);
+
 proptest! {
     #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
@@ -90,6 +157,18 @@ proptest! {
         let expected = BODIES.iter().enumerate().map(|(tool, &(_, own, steered))| (format!("t{tool}"), (own, steered)));
         let facts = crate::scan_files(&[("server.py", &server(&layout))]);
         prop_assert_eq!(writes(&facts), expected.collect());
+    }
+
+    #[test]
+    fn nor_do_they_in_the_other_languages(layout in layouts()) {
+        let space = layout.between.replace('#', "//") + layout.indent;
+        for (file, around, declarations) in OTHER_LANGUAGES {
+            let all = Vec::from_iter(layout.order.iter().filter_map(|&it| declarations.get(it).copied()));
+            let code = around.replace("ALL", &all.join(&space)).replace('~', &space).replace('\n', layout.line_end);
+            let code = code.replace("ACT", layout.names[0]).replace("DROP", layout.names[1]);
+            let found = Vec::from_iter(writes(&crate::scan_files(&[(file, &code)])).into_values());
+            prop_assert_eq!(found, [(Answer::No, Answer::No), (Answer::Yes, Answer::No)], "{}", code);
+        }
     }
 }
 

@@ -41,7 +41,7 @@ pub struct Documents {
 pub fn is_guide(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     if ["yaml", "yml"].iter().any(|it| extension.eq_ignore_ascii_case(it)) {
-        return true;
+        return path.is_file();
     }
     let mut head = Vec::new();
     let read = |file: File| file.take(HEAD_BYTES).read_to_end(&mut head);

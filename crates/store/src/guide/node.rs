@@ -13,9 +13,6 @@ use crate::yaml::Spanned;
 /// A key this close to a known one is a slip, not a team's own.
 const MOST_SLIPS: usize = 2;
 
-/// Stored JSON is read back to 128 levels, some of which enclose a team's own value.
-const MOST_KEPT_DEPTH: usize = 100;
-
 pub(super) struct Fault {
     pub line: u32,
     pub cause: String,
@@ -99,19 +96,12 @@ impl Node {
         Ok(fields)
     }
 
-    /// What lies deeper than can be stored is kept as its JSON text.
     pub fn json(&self) -> Value {
-        self.json_at(0)
-    }
-
-    fn json_at(&self, depth: usize) -> Value {
-        let inner = |node: &Self| node.json_at(depth + 1);
-        let value: Value = match &self.shape {
-            Shape::Scalar(value) => return value.clone(),
-            Shape::List(items) => items.iter().map(inner).collect(),
-            Shape::Map(entries) => entries.iter().map(|(key, it)| (key, inner(it))).collect(),
-        };
-        if depth == MOST_KEPT_DEPTH { value.to_string().into() } else { value }
+        match &self.shape {
+            Shape::Scalar(value) => value.clone(),
+            Shape::List(items) => items.iter().map(Self::json).collect(),
+            Shape::Map(entries) => entries.iter().map(|(key, it)| (key, it.json())).collect(),
+        }
     }
 
     fn is_blank(&self) -> bool {

@@ -35,6 +35,10 @@ pub struct Traits {
     /// A hash of the call's own syntax.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     fingerprint: String,
+    /// A hash of the code from the origin to the helper that makes the call. It tells a renamed
+    /// tool from a new one.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    route: String,
     /// Of calls that are alike in all of the above: which one, from 1, and of how many.
     #[serde(skip_serializing_if = "Option::is_none")]
     occurrence: Option<(usize, usize)>,
@@ -86,6 +90,7 @@ impl From<Cover> for Anchor {
             ordinal: which.saturating_sub(1),
             census: Census::new([(mark.clone(), of)]),
             mark,
+            route: traits.route,
             writes: traits.writes,
             findings: traits.findings.iter().map(|label| lower_rule(label)).collect(),
             ..Self::default()
@@ -114,6 +119,7 @@ impl From<&Anchor> for Cover {
             file,
             function,
             fingerprint,
+            route: anchor.route.clone(),
             occurrence: (alike > 1).then_some((anchor.ordinal + 1, alike)),
             findings: anchor.findings.clone(),
             writes: anchor.writes.clone(),

@@ -182,3 +182,17 @@ fn a_fleets_documents_fit_one_file() {
     let text = Vec::from_iter((0..2_000).map(review)).join("---\n");
     assert_eq!(parse(&text).unwrap().inventories[0].reviews.len(), 2_000);
 }
+
+#[test]
+fn fuzz_documents_come_back_as_they_went_out() {
+    let words = &[
+        "\n", " ", "- ", ": ", " #", "&a ", "*a", "[", "]", "{", "}", "'", "~", "no", "1.10", "é",
+    ];
+    offramp_fuzz::Target { name: "guide", cases: 150, samples: &[ALL], words }.run_on_text(
+        |text| {
+            let Ok(documents) = parse(text) else { return };
+            let written = documents.to_yaml().unwrap();
+            assert_eq!(parse(&written).unwrap().to_yaml().unwrap(), written);
+        },
+    );
+}

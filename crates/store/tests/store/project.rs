@@ -131,6 +131,37 @@ acceptances: []  # yet
 }
 
 #[test]
+fn the_comments_of_a_removed_entry_stay() {
+    let written = changed(COMMENTED, vec![(Some(0), None)]);
+    assert_eq!(plans(&written), plans(COMMENTED)[1..]);
+    for comment in ["# The hard one.", "# do not rename", "# Agreed on a call.", "# the summary"] {
+        assert!(written.contains(&format!("    {comment}\n")), "{written}");
+    }
+}
+
+#[test]
+fn fuzz_changes_to_a_project_file() {
+    let words = &[
+        "\n", "\r", " ", "\t", "- ", ": ", " #", "&a ", "*a", "[", "]", "{", "}", "|", "'",
+        "---\n", "é",
+    ];
+    let added = Plan { name: "added".to_owned(), ..plans(COMMENTED).remove(1) };
+    let target =
+        offramp_fuzz::Target { name: "project", cases: 150, samples: &[CLEAN, COMMENTED], words };
+    target.run_on_text(|text| {
+        let Some(before) = parse(text).ok().filter(|it| !it.entries.is_empty()) else { return };
+        let changes = [(Some(0), None), (None, Some(added.clone().into()))];
+        let changes = changes.map(|(entry, item)| Change { entry, item });
+        // It may refuse a layout, but what it writes has lost nothing else.
+        if let Ok(written) = project::changed(Path::new("offramp.yaml"), text, &changes) {
+            let after = parse(&written).unwrap();
+            assert_eq!((after.policy, after.analysis), (before.policy, before.analysis));
+            assert_eq!(after.entries.len(), before.entries.len());
+        }
+    });
+}
+
+#[test]
 fn a_plan_can_be_added_to_any_layout() {
     let plan = plans(COMMENTED).remove(1);
     for text in

@@ -131,15 +131,22 @@ fn parse(parser: &mut Parser, text: &[u8], part: &Range<usize>, ending: &[u8]) -
         reports_left = reports_left.saturating_sub(1);
         if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let mut read = |at: usize, _| match at.checked_sub(part.end) {
-        Some(beyond) => ending.get(beyond..).unwrap_or_default(),
-        None => &text[at..part.end],
+    // A grammar's own scanner may look ahead to the end from every token, which takes no step.
+    let mut pieces_left = 4096 + part.len() / 16;
+    let mut read = |at: usize, _| {
+        pieces_left = pieces_left.saturating_sub(1);
+        match at.checked_sub(part.end) {
+            _ if pieces_left == 0 => &[][..],
+            Some(beyond) => ending.get(beyond..).unwrap_or_default(),
+            None => &text[at..part.end.min(at + 1024)],
+        }
     };
-    parser.parse_with_options(
+    let tree = parser.parse_with_options(
         &mut read,
         None,
         Some(ParseOptions::new().progress_callback(&mut watch)),
-    )
+    );
+    tree.filter(|_| pieces_left > 0)
 }
 
 impl<'a, 's> Lowering<'a, 's> {

@@ -92,7 +92,7 @@ impl Reader {
             return Vec::new();
         }
         let mut messages = Vec::new();
-        for text in payloads(body.trim_start()) {
+        for text in payloads(body.trim_start_matches('\u{feff}').trim_start()) {
             match self.decoder.messages(&text) {
                 Ok(found) => messages.extend(found),
                 Err(fault) => self.ledger.skip(fault),
@@ -176,7 +176,7 @@ fn payloads(body: &str) -> Vec<Cow<'_, str>> {
     }
     let mut events = Vec::new();
     let mut data: Option<Cow<str>> = None;
-    for line in body.lines().chain([""]) {
+    for line in body.lines().flat_map(|line| line.split('\r')).chain([""]) {
         match (line.strip_prefix("data:"), &mut data) {
             (Some(more), Some(data)) => data.to_mut().push_str(more),
             (Some(first), None) => data = Some(first.trim_start().into()),

@@ -184,6 +184,6 @@ impl Reader {
         let (file, records_read) = (self.file, self.records_read);
         let coverage =
             LogCoverage { file, format, can_show_sampling, advice, records_read, skipped };
-        Log { coverage, servers, trail: self.trail }
+        Log { coverage, servers, trail: self.trail, is_earlier: false }
     }
 }

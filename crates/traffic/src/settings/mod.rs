@@ -3,7 +3,6 @@
 mod keys;
 mod tree;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -139,9 +138,9 @@ fn is_empty(found: &Found) -> bool {
 
 fn parse(path: &Path) -> Result<Found, Problem> {
     let mut bytes = Vec::new();
-    File::open(path)
+    crate::source::open(path)
         .and_then(|file| file.take(MAX_SETTINGS_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| (error.to_string(), "Check its permissions."))?;
+        .map_err(|error| (error.to_string(), "Check the path and its permissions."))?;
     if bytes.len() as u64 > MAX_SETTINGS_BYTES {
         return Err((
             "it is larger than 10 MB".to_owned(),

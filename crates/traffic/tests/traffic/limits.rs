@@ -56,13 +56,19 @@ fn nesting_is_read_to_256_levels_and_refused_past_them() {
 }
 
 #[test]
-fn a_record_over_64_mb_is_refused_and_the_rest_is_read() {
-    let log =
-        read(format!("{}\n{}", "x".repeat((64 << 20) + 1), capture("py1-authority-gap.jsonl")));
-    assert_eq!(
-        (summary(&log), faults(&log)),
-        (ARCHIVED.map(String::from).to_vec(), vec![(TooLarge, 1)])
-    );
+fn a_record_is_read_to_64_mb_and_past_that_the_rest_is() {
+    let (start, end) = (r#"{"jsonrpc":"2.0","method":"notifications/progress","params":""#, "\"}");
+    for (length, expected) in [(64 << 20, vec![]), ((64 << 20) + 1, vec![(TooLarge, 1)])] {
+        let filler = "x".repeat(length - start.len() - end.len());
+        let log = read(format!("{start}{filler}{end}\r\n{}", capture("py1-authority-gap.jsonl")));
+        assert_eq!((summary(&log), faults(&log)), (ARCHIVED.map(String::from).to_vec(), expected));
+    }
+}
+
+#[test]
+fn a_gzip_bomb_of_empty_lines_is_stopped_early() {
+    let bomb = read(gzip(&vec![b'\n'; 1 << 20]).repeat(10_000));
+    assert!(bomb.coverage.skipped[0].first.line < 5_000_000);
 }
 
 #[test]
@@ -110,21 +116,6 @@ fn no_operation_is_lost_when_open_calls_and_shapes_pass_their_bounds() {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn no_damage_to_a_log_panics_or_lets_its_content_out(
-        name in prop::sample::select(vec!["py1-concurrent.jsonl", "py2-authority-gap.jsonl", "claude-desktop-truncated.log",
-            "vscode-authority-gap.log", "docker-json-file.log", "fastmcp-otlp.jsonl", "inspector-protocol.json", "py1-http.har"]),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4_usize, prop::sample::select(vec!["", "\n", "{", "}", "[", "]", "\"", "\\", "é", "\0"])), 1..12),
-    ) {
-        let mut bytes = capture(name).into_bytes();
-        for (place, length, insert) in edits {
-            let start = place.index(bytes.len() - length);
-            bytes.splice(start..start + length, insert.bytes());
-        }
-        let facts = json!(read(bytes)).to_string();
-        prop_assert!(!facts.contains(CANARY));
-    }
 
     #[test]
     fn messages_in_any_order_never_make_more_generations_than_requests_and_answers(

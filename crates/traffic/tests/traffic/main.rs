@@ -3,6 +3,7 @@
 mod captures;
 mod correlation;
 mod exports;
+mod fuzzing;
 mod limits;
 mod settings;
 mod wire;

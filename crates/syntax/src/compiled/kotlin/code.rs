@@ -125,43 +125,38 @@ pub(super) fn arguments<'a>(l: &mut Lowering<'a, '_>, list: Option<Node<'_>>) ->
 
 /// A chain of members, calls and indices, and whether it starts with a `!`.
 fn postfix<'a>(l: &mut Lowering<'a, '_>, node: Node<'_>) -> (Expr<'a>, bool) {
-    let lower = |l: &mut Lowering<'a, '_>| {
-        let inner = |l: &mut Lowering<'a, '_>, node: Option<Node<'_>>| {
-            node.map_or((Expr::DATA, false), |node| postfix(l, node))
-        };
-        match node.kind() {
-            "unary_expression" if node.has("!") => (l.expr(node.last()), true),
-            "navigation_expression" => {
-                let (object, is_negated) = inner(l, node.first());
-                let is_class = l.text(node.last()) == "class";
-                (if is_class { Expr::DATA } else { l.member(object, node.last()) }, is_negated)
-            }
-            "index_expression" => {
-                let ((object, is_negated), key) = (inner(l, node.first()), l.expr(node.last()));
-                (Expr::Index(l.pair(object, key)), is_negated)
-            }
-            "call_expression" => {
-                // A lambda after the brackets is the last argument of the same call.
-                let is_continued =
-                    !node.has("value_arguments") && node.first().is("call_expression");
-                let head = if is_continued { node.first() } else { Some(node) };
-                let (callee, is_negated) = inner(l, head.first());
-                let mut given = arguments(l, head.one("value_arguments"));
-                let lambdas = [head.filter(|_| is_continued), Some(node)]
-                    .map(|it| it.one("annotated_lambda"));
-                given.extend(l.positional(&lambdas.into_iter().flatten().collect::<Vec<_>>()));
-                let is_type =
-                    callee.last_name().is_some_and(|it| it.starts_with(char::is_uppercase));
-                let call = match is_type {
-                    true => l.construct(callee, &given, node.at()),
-                    false => l.build.call(callee, &given, node.at()),
-                };
-                (call, is_negated)
-            }
-            _ => (l.expr(node), false),
-        }
+    let inner = |l: &mut Lowering<'a, '_>, node: Option<Node<'_>>| {
+        node.and_then(|node| l.nested(node, |l| postfix(l, node))).unwrap_or((Expr::DATA, false))
     };
-    l.nested(node, lower).unwrap_or((Expr::DATA, false))
+    match node.kind() {
+        "unary_expression" if node.has("!") => (l.expr(node.last()), true),
+        "navigation_expression" => {
+            let (object, is_negated) = inner(l, node.first());
+            let is_class = l.text(node.last()) == "class";
+            (if is_class { Expr::DATA } else { l.member(object, node.last()) }, is_negated)
+        }
+        "index_expression" => {
+            let ((object, is_negated), key) = (inner(l, node.first()), l.expr(node.last()));
+            (Expr::Index(l.pair(object, key)), is_negated)
+        }
+        "call_expression" => {
+            // A lambda after the brackets is the last argument of the same call.
+            let is_continued = !node.has("value_arguments") && node.first().is("call_expression");
+            let head = if is_continued { node.first() } else { Some(node) };
+            let (callee, is_negated) = inner(l, head.first());
+            let mut given = arguments(l, head.one("value_arguments"));
+            let lambdas =
+                [head.filter(|_| is_continued), Some(node)].map(|it| it.one("annotated_lambda"));
+            given.extend(l.positional(&lambdas.into_iter().flatten().collect::<Vec<_>>()));
+            let is_type = callee.last_name().is_some_and(|it| it.starts_with(char::is_uppercase));
+            let call = match is_type {
+                true => l.construct(callee, &given, node.at()),
+                false => l.build.call(callee, &given, node.at()),
+            };
+            (call, is_negated)
+        }
+        _ => (l.expr(node), false),
+    }
 }
 
 fn lambda<'a>(l: &mut Lowering<'a, '_>, node: Node<'_>) -> Expr<'a> {
