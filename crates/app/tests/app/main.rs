@@ -8,6 +8,7 @@ mod plans;
 #[cfg(unix)]
 mod refresh;
 mod reviewing;
+mod releases;
 mod round_trips;
 
 use std::path::Path;
