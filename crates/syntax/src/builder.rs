@@ -149,7 +149,12 @@ impl<'a> Builder<'a> {
                 }
                 Target::Member(member)
             }
-            Expr::Index(operands) => Target::Index(operands),
+            Expr::Index(operands) => {
+                if let [_, Expr::Text(key)] = operands {
+                    self.reassigned.push(key.text);
+                }
+                Target::Index(operands)
+            }
             _ => Target::Ignore,
         }
     }

@@ -332,6 +332,8 @@ pub enum MemberKind {
 pub enum Type<'a> {
     Unknown,
     Data,
+    /// One of these texts.
+    Choice(&'a [Expr<'a>]),
     Named(&'a Expr<'a>),
     /// A list or map of these.
     Many(&'a Type<'a>),

@@ -30,6 +30,8 @@ pub struct Body<'a> {
     pub procedure: Option<&'a str>,
     /// It has a name or a title, as something to be saved has.
     pub is_named: bool,
+    /// Its media type says so.
+    pub is_sparql_query: bool,
 }
 
 pub fn is_provider_url(url: &str, names_model: bool) -> bool {
@@ -106,7 +108,7 @@ fn of_post(url: &str, body: Body<'_>) -> Judged {
         || matches!(before, "search" | "list") && !last.contains(HOLE) && !orders(last)
     {
         Judged::new(Effect::Read, "HTTP POST that asks")
-    } else if body.query.is_some() && last == "sparql" {
+    } else if body.is_sparql_query || body.query.is_some() && last == "sparql" {
         Judged::new(Effect::Read, "SPARQL query")
     } else if body.query.is_some() && (is_untold || !body.is_named && !orders(last)) {
         Judged::new(Effect::Unknown, "HTTP POST of a query")

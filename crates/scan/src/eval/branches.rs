@@ -144,7 +144,7 @@ impl<'a> Evaluator<'a> {
         value: Value<'a>,
         mut code: impl FnMut(&mut Self, Value<'a>),
     ) {
-        let Value::Union(options) = value else { return code(self, value) };
+        let Value::Union(&options) = value else { return code(self, value) };
         self.spend(options.len());
         for &option in options {
             self.perhaps(Taint::NONE, |this| {

@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
             | Value::Probe(_) => Truth::of(true),
             // That there is a reply says nothing of what it says.
             Value::Reply(_) => Truth::open(Taint::NONE),
-            Value::Union(options) => {
+            Value::Union(&options) => {
                 Truth::either(options.iter().map(|&option| self.truth(option)))
             }
             _ => Truth::open(self.taint(value)),
@@ -100,7 +100,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn equal(&mut self, a: Value<'a>, b: Value<'a>) -> Truth {
         match (a, b) {
-            (Value::Union(options), other) | (other, Value::Union(options)) => {
+            (Value::Union(&options), other) | (other, Value::Union(&options)) => {
                 self.spend(options.len());
                 let truth = Truth::either(
                     options.iter().map(|&option| self.equal(option, other)).collect::<Vec<_>>(),
@@ -193,7 +193,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn contains(&mut self, container: Value<'a>, item: Value<'a>) -> Truth {
         match container {
-            Value::Union(options) => {
+            Value::Union(&options) => {
                 let present = options.iter().filter(|option| !option.is_absent());
                 Truth::either(
                     present.map(|&option| self.contains(option, item)).collect::<Vec<_>>(),

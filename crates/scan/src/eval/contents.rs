@@ -35,7 +35,7 @@ impl<'a> Evaluator<'a> {
                 )
             }
             Value::Module(file) => (self.exports(file), Value::Never),
-            Value::Union(options) => {
+            Value::Union(&options) => {
                 let (mut fields, mut rest) = (Vec::<(&str, Value<'a>)>::new(), Value::Never);
                 for &option in options {
                     let (more, more_rest) = self.entries(option);
@@ -85,7 +85,7 @@ impl<'a> Evaluator<'a> {
                 }
                 _ => self.keys(value),
             },
-            Value::Union(options) => {
+            Value::Union(&options) => {
                 let mut values = Vec::<Value<'a>>::new();
                 for &option in options {
                     for item in self.items(option).values {

@@ -20,10 +20,6 @@ const STEPS_PER_DEFINITION: u32 = 600;
 /// Further steps for a detour in a compiled language, where builders take more to say the same.
 const BUILDER_STEPS: u32 = 21_000;
 
-/// A function is run no more once it has taken this many steps for nothing, at so many a run.
-const BARREN_STEPS: u32 = 5_000;
-const BARREN_RUN_STEPS: u32 = 200;
-
 const DEFINITION_FIELDS: [&str; 7] =
     ["description", "summary", "annotations", "inputSchema", "input_schema", "handler", "execute"];
 
@@ -34,26 +30,11 @@ pub struct Detours {
     /// Detours from files that register tools get the longer allowance.
     pub may_be_patient: bool,
     /// Counts the fields that have been set on what may be tools.
-    definitions: usize,
+    pub(super) definitions: usize,
     is_patient: bool,
     patience_spent: u32,
     /// The files from which a detour was cut short.
     pub cut_in: FxHashSet<u32>,
-}
-
-/// A function's runs since one last led to anything.
-#[derive(Clone, Copy, Default)]
-pub struct Barren<'a> {
-    steps: u32,
-    runs: u32,
-    /// Of the latest.
-    result: Option<Value<'a>>,
-}
-
-impl Barren<'_> {
-    fn is_hopeless(&self) -> bool {
-        self.runs >= 2 && self.steps > BARREN_STEPS.max(self.runs.saturating_mul(BARREN_RUN_STEPS))
-    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -103,17 +84,11 @@ impl<'a> Evaluator<'a> {
             return Value::DATA;
         }
         let leads = self.leads_to_server(Value::Function(closure));
-        let barren = self.modules.function_of(closure).barren;
-        let unknown = self.refine(Value::UNKNOWN, closure.function.returns, closure.file);
-        if barren.is_hopeless() && !self.is_at_entry() && (leads || !arguments.has_function()) {
-            return barren.result.filter(|_| leads).unwrap_or(unknown);
-        }
-        let (fuel, finds) = (self.fuel, self.finds(!leads));
-        let starts_detour = self.reserve == 0;
-        let result = self.within_allowance(
-            closure,
-            leads || arguments.values().chain(this).any(|value| self.holds_server(value, 1)),
-            |evaluator| {
+        let given = || arguments.values().chain(this);
+        let result = self.unless_barren(closure, given(), leads, |evaluator| {
+            let is_on_the_way = leads || given().any(|value| evaluator.holds_server(value, 1));
+            let starts_detour = evaluator.reserve == 0;
+            evaluator.within_allowance(closure, is_on_the_way, |evaluator| {
                 let is_compiled = evaluator.language().is_compiled();
                 if is_compiled && starts_detour && evaluator.reserve > 0 {
                     evaluator.reserve = evaluator.reserve.saturating_sub(BUILDER_STEPS).max(1);
@@ -124,33 +99,14 @@ impl<'a> Evaluator<'a> {
                     evaluator.note_items(&[result]);
                 }
                 result
-            },
-        );
-        let is_fruitful =
-            self.finds(!leads) != finds || result.is_some_and(|it| it.exact_text().is_some());
-        let steps = fuel - self.fuel;
-        let barren = &mut self.modules.function_of(closure).barren;
-        *barren = if is_fruitful {
-            Barren::default()
-        } else {
-            Barren { steps: barren.steps.saturating_add(steps), runs: barren.runs + 1, result }
-        };
-        result.unwrap_or(unknown)
-    }
-
-    /// Grows with whatever start-up is run for. A detour may be building tools for others to register.
-    fn finds(&self, is_detour: bool) -> usize {
-        let found = &self.found;
-        found.servers.len()
-            + found.origins.len()
-            + found.method_handlers.len()
-            + found.mounts.len()
-            + found.uses.len()
-            + if is_detour { self.detours.definitions } else { 0 }
+            })
+        });
+        result
+            .unwrap_or_else(|| self.refine(Value::UNKNOWN, closure.function.returns, closure.file))
     }
 
     /// No code of the repository's makes the call.
-    fn is_at_entry(&self) -> bool {
+    pub(super) fn is_at_entry(&self) -> bool {
         self.stack.is_empty() && self.frame.scope == 0
     }
 
@@ -203,7 +159,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn note_definition(&mut self, field: &str) {
-        if !self.serving && DEFINITION_FIELDS.contains(&field) {
+        if DEFINITION_FIELDS.contains(&field) {
             self.detours.definitions += 1;
             self.extend_detour(1);
         }
@@ -212,15 +168,13 @@ impl<'a> Evaluator<'a> {
     /// A loop over what may be tools is worth following, however many there are.
     pub(super) fn note_items(&mut self, items: &[Value<'a>]) {
         if !self.serving && self.reserve > 0 {
-            self.extend_detour(
-                items.iter().filter(|&&item| !self.looks_plain(item)).count() as u32
-                   ,
-            );
+            let count = items.iter().filter(|&&item| !self.looks_plain(item)).count();
+            self.extend_detour(count as u32);
         }
     }
 
     fn extend_detour(&mut self, definitions: u32) {
-        if self.reserve > 0 && self.has_fuel() {
+        if !self.serving && self.reserve > 0 && self.has_fuel() {
             let floor = self.reserve.min(super::FUEL / 2);
             self.reserve =
                 self.reserve.saturating_sub(definitions * STEPS_PER_DEFINITION).max(floor);

@@ -147,7 +147,8 @@ impl<'a> Evaluator<'a> {
                 self.enter(manager)
             }
             Expr::Cast((value, declared)) => {
-                let is_placeholder = matches!(value, Expr::Null) && !matches!(declared, Type::Data);
+                let is_placeholder = matches!(value, Expr::Null)
+                    && !matches!(declared, Type::Data | Type::Choice(_));
                 let value = if is_placeholder {
                     self.join(Value::Null, Value::UNKNOWN)
                 } else {

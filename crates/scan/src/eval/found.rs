@@ -14,6 +14,8 @@ use crate::knowledge::schema::Passed;
 #[derive(Default)]
 pub struct Found<'a> {
     pub servers: Vec<Server<'a>>,
+    /// How many of them have had their lifespans run.
+    pub(super) servers_begun: usize,
     pub origins: Vec<Origin<'a>>,
     /// The origins that have each name.
     pub(super) origins_named: FxHashMap<&'a str, Vec<usize>>,
@@ -40,6 +42,7 @@ pub struct Server<'a> {
     pub site: Site,
     /// The SDK's import name.
     pub sdk: &'a str,
+    /// Its function until start-up has ended, and then what that yields.
     pub(super) lifespan: Value<'a>,
     /// An earlier server with the same name and tools: this one is only another way to start it.
     pub same_as: Option<usize>,

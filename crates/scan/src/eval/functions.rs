@@ -194,7 +194,7 @@ impl<'a> Evaluator<'a> {
         let result = match self.frame.yielded {
             Some(list) => Value::Object(list),
             None if flow == Flow::Exit => self.frame.returned,
-            None => self.join(self.frame.returned, Value::Null),
+            None => self.join(self.frame.returned, self.as_returned(Value::Null)),
         };
         self.modules.function_of(closure).has_run |= self.has_fuel();
         let has_installed = self.frame.has_installed;

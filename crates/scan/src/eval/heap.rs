@@ -70,6 +70,13 @@ impl<'a> Object<'a> {
         fields.chain(&self.items).chain([&self.rest]).copied()
     }
 
+    pub fn is_blank(&self) -> bool {
+        matches!(self.kind, Kind::Record | Kind::Map | Kind::List)
+            && self.fields.is_empty()
+            && self.items.is_empty()
+            && self.rest.is_absent()
+    }
+
     /// An empty container that outlives a request is there to be filled by other requests.
     pub fn is_unfilled(&self) -> bool {
         self.is_shared && self.fields.is_empty() && self.items.is_empty()
@@ -247,7 +254,7 @@ impl<'a> Evaluator<'a> {
                 let taint = self.taint(source);
                 self.add_to_rest(
                     id,
-                    if matches!(source, Value::Declared(_)) {
+                    if matches!(source, Value::Declared(declared) if !declared.is_data) {
                         Value::Unknown(taint)
                     } else {
                         Value::Data(taint)

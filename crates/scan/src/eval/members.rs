@@ -69,14 +69,14 @@ impl<'a> Evaluator<'a> {
             return part;
         }
         match object {
-            Value::Namespace(namespace) => self.namespace_member(namespace, name),
+            Value::Namespace(&namespace) => self.namespace_member(namespace, name),
             Value::Union(_) => {
                 let object = self.best_options(object);
                 self.for_options(object, |this, option| this.member_at(option, name, site))
             }
             Value::Object(id) => self.object_member(id, name, site),
             Value::Module(file) => self.export(file, name).unwrap_or(Value::UNKNOWN),
-            Value::Folder(folder) => self.submodule(folder, name).unwrap_or(Value::UNKNOWN),
+            Value::Folder(&folder) => self.submodule(folder, name).unwrap_or(Value::UNKNOWN),
             Value::Library(library) => self.library_member(library, name),
             Value::Declared(declared) => self.declared_member(declared, name, site),
             Value::Function(closure) if matches!(name, "name" | "__name__") => {
@@ -113,7 +113,11 @@ impl<'a> Evaluator<'a> {
             return value;
         }
         let is_declared = |option: &Value<'a>| matches!(option, Value::Declared(_));
-        let is_traced = value.is_traced();
+        // An empty default, as in `settings || {}`, says nothing of what else the value may be.
+        let is_empty =
+            |option: &Value<'a>| matches!(option, Value::Object(id) if self.object(*id).is_blank());
+        let is_traced =
+            value.options().iter().any(|option| option.is_traced() && !is_empty(option));
         let has_stand_in = is_traced || value.options().iter().any(is_declared);
         self.keep_options(value, |option| match option {
             Value::Declared(declared) => declared.is_data || !is_traced,
@@ -145,13 +149,13 @@ impl<'a> Evaluator<'a> {
     pub(super) fn entry(&self, id: ObjectId, name: &str) -> Value<'a> {
         let object = self.object(id);
         match object.field(name) {
-            // A flag in lasting state may be set from any file.
-            Some(flag @ Value::Bool(_))
+            // A flag or an empty place in lasting state may be set from any file.
+            Some(flag @ (Value::Bool(_) | Value::Null))
                 if object.is_shared && self.modules.reassigned.contains(name) =>
             {
                 self.loosen(flag)
             }
-            Some(value @ (Value::Null | Value::Integer(_))) if object.is_shared => {
+            Some(value @ Value::Integer(_)) if object.is_shared => {
                 self.loosen_if_reassigned(value, self.frame.file, name)
             }
             Some(value) if matches!(object.kind, Kind::Map) && !object.is_exact => {

@@ -4,6 +4,8 @@
 //! constant, so a helper's effect follows from each caller's arguments and a branch on a known
 //! name selects that name's code.
 
+mod assignments;
+mod barren;
 mod branches;
 mod builtins;
 mod calls;
@@ -19,10 +21,12 @@ mod functions;
 mod heap;
 mod instances;
 mod library;
+mod loops;
 mod members;
 mod modules;
 mod plain;
 pub mod purpose;
+mod refusals;
 pub mod repetition;
 mod rivals;
 mod scopes;
@@ -40,7 +44,7 @@ use std::cell::Cell;
 use bumpalo::Bump;
 use offramp_model::{Effect, Location, Progress};
 use offramp_syntax::Language;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effects::Judged;
 use crate::knowledge::Paths;
@@ -99,6 +103,8 @@ pub struct Evaluator<'a> {
     /// The names that a [`Value::Probe`] was compared with.
     pub probed: Vec<(Taint, &'a str)>,
     pub detours: detours::Detours,
+    /// A hash of each function with what it has been given.
+    calls_at_start_up: FxHashSet<u64>,
     fuel: u32,
     pub start_up_steps: u64,
     served_steps: u64,
@@ -167,6 +173,7 @@ impl<'a> Evaluator<'a> {
             pick: None,
             probed: Vec::new(),
             detours: detours::Detours::default(),
+            calls_at_start_up: FxHashSet::default(),
             fuel: 0,
             start_up_steps: 0,
             served_steps: 0,

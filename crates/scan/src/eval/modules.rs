@@ -2,11 +2,11 @@
 
 use bumpalo::Bump;
 use offramp_syntax::ir::{self, Binding};
-use offramp_syntax::{Fault, Language, Layout, Parser, Resolution, parent_folder};
+use offramp_syntax::{Fault, Language, Layout, Parsed, Parser, Resolution, parent_folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::barren::Barren;
 use super::costly::Cost;
-use super::detours::Barren;
 use super::heap::Kind;
 use super::purpose::Purpose;
 use super::scopes::ScopeId;
@@ -42,6 +42,8 @@ pub struct Modules<'a> {
 #[derive(Default)]
 pub struct ModuleState<'a> {
     pub syntax: Option<&'a ir::Module<'a>>,
+    /// Not `syntax` until it is needed, so that results do not depend on what was parsed ahead.
+    ahead: Option<Parsed<'a>>,
     pub fault: Option<Fault>,
     /// Its top level hit the bound on work.
     pub is_cut_short: bool,
@@ -87,6 +89,12 @@ impl<'a> Modules<'a> {
         self
     }
 
+    pub fn keep(&mut self, parsed_ahead: Vec<(u32, Parsed<'a>)>) {
+        for (file, parsed) in parsed_ahead {
+            self.states[file as usize].ahead = Some(parsed);
+        }
+    }
+
     pub fn states(&self) -> &[ModuleState<'a>] {
         &self.states
     }
@@ -99,7 +107,10 @@ impl<'a> Modules<'a> {
         let state = &mut self.states[file as usize];
         state.syntax.get_or_insert_with(|| {
             let source = &self.survey.files[file as usize];
-            let parsed = self.parser.parse(source.language, &source.path, &source.text);
+            let parsed = state
+                .ahead
+                .take()
+                .unwrap_or_else(|| self.parser.parse(source.language, &source.path, &source.text));
             self.reassigned.extend(parsed.module.reassigned);
             state.fault = parsed.fault;
             let state_of = |function: &&ir::Function<'a>| FunctionState {
@@ -225,7 +236,7 @@ impl<'a> Evaluator<'a> {
     fn module_value(&mut self, found: Resolution<'a>) -> Value<'a> {
         match found {
             Resolution::File(file) => Value::Module(file as u32),
-            Resolution::Folder(folder) => Value::Folder(folder),
+            Resolution::Folder(folder) => Value::Folder(self.arena.alloc(folder)),
             Resolution::Library | Resolution::Missing => Value::UNKNOWN,
         }
     }

@@ -94,6 +94,14 @@ impl<'a> Evaluator<'a> {
         self.widen_where(value, Taint::NONE, |option| self.is_plain(option))
     }
 
+    /// What stands for all of these, if they are plain.
+    pub(super) fn as_any_data(&self, values: &[Value<'a>]) -> Option<Value<'a>> {
+        let widened = values
+            .iter()
+            .map(|&value| self.widen_where(value, Taint::WIDENED, |it| self.is_plain(it)));
+        Some(self.join_all(widened)).filter(|all| !all.is_traced())
+    }
+
     fn widen_where(
         &self,
         value: Value<'a>,
@@ -101,7 +109,8 @@ impl<'a> Evaluator<'a> {
         is_data: impl Fn(Value<'a>) -> bool,
     ) -> Value<'a> {
         self.join_all(value.options().iter().map(|&option| match option {
-            Value::Unknown(_) | Value::Declared(_) => option,
+            Value::Unknown(_) | Value::Declared(_) if mark == Taint::NONE => option,
+            Value::Unknown(_) | Value::Declared(_) => self.join(option, Value::Data(mark)),
             _ if is_data(option) => Value::Data(self.taint(option) | mark),
             _ => option,
         }))

@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value of an operand that takes no call to compute.
-    fn peek(&mut self, operand: &'a Expr<'a>) -> Value<'a> {
+    pub(super) fn peek(&mut self, operand: &'a Expr<'a>) -> Value<'a> {
         fn is_path(expr: &Expr<'_>) -> bool {
             match expr {
                 Expr::Member(member) => is_path(&member.object),

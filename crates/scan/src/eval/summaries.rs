@@ -148,8 +148,8 @@ impl<'a> Evaluator<'a> {
             Value::Library(library) => library.hash(hasher),
             Value::Declared(declared) => declared.identity().hash(hasher),
             Value::Import(_, import) => std::ptr::hash(import, hasher),
-            Value::Union(options) if options.len() > key.budget => std::ptr::hash(options, hasher),
-            Value::Union(options) => {
+            Value::Union(&options) if options.len() > key.budget => std::ptr::hash(options, hasher),
+            Value::Union(&options) => {
                 key.budget -= options.len();
                 options.iter().for_each(|&option| self.hash_value(option, key, depth))
             }
@@ -281,7 +281,7 @@ impl<'a> Evaluator<'a> {
                 };
                 self.library(Library { kept: Some(kept), ..library })
             }
-            Value::Union(options)
+            Value::Union(&options)
                 if options.iter().any(|option| {
                     matches!(
                         option,
@@ -291,7 +291,7 @@ impl<'a> Evaluator<'a> {
             {
                 let options: Values<'a> =
                     options.iter().map(|&option| self.copy(option, first, copies)).collect();
-                Value::Union(self.arena.alloc_slice_copy(&options))
+                self.one_of(&options)
             }
             Value::Object(id) => {
                 if let Some(&(_, copy)) = copies.iter().find(|(original, _)| *original == id) {

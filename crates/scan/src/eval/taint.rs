@@ -89,7 +89,7 @@ impl<'a> Evaluator<'a> {
             Value::Text(text) => text.taint,
             Value::Library(library) => library.taint,
             Value::Declared(declared) => declared.taint,
-            Value::Union(options) => self.taint_of_parts(options.iter(), budget, depth),
+            Value::Union(&options) => self.taint_of_parts(options.iter(), budget, depth),
             Value::Object(id) => match self.object(id) {
                 // Services and constants hold what any request left there, not what this one passes.
                 Object { is_shared: true, .. } | Object { kind: Kind::Class(_), .. } => Taint::NONE,

@@ -208,9 +208,14 @@ impl<'a> Trace<'a> {
 
     /// The calls that led back into a recursive node did so before all that it does was known.
     fn settle_calls_into(&mut self, recursive: NodeId) {
-        for node in (recursive as usize + 1..self.nodes.len()).rev() {
-            let reaches = self.nodes[node].iter().map(|event| self.reach_of(event.kind));
-            self.reach[node] = reaches.fold(self.reach[node], Reach::max);
+        // Callees mostly come after their callers, but a shared node may come before.
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for node in (recursive as usize + 1..self.nodes.len()).rev() {
+                let reaches = self.nodes[node].iter().map(|event| self.reach_of(event.kind));
+                let reach = reaches.fold(self.reach[node], Reach::max);
+                has_changed |= std::mem::replace(&mut self.reach[node], reach) != reach;
+            }
         }
     }
 

@@ -18,7 +18,7 @@ impl<'a> Evaluator<'a> {
     fn declared_like(&self, like: Declared<'a>, declared: Type<'a>, file: u32) -> Value<'a> {
         match declared {
             Type::Unknown if !like.is_data => Value::Unknown(like.taint),
-            Type::Unknown | Type::Data => Value::Data(like.taint),
+            Type::Unknown | Type::Data | Type::Choice(_) => Value::Data(like.taint),
             _ => Value::Declared(self.arena.alloc(Declared { declared, file, ..like })),
         }
     }
@@ -75,11 +75,16 @@ impl<'a> Evaluator<'a> {
                 return injected;
             }
         }
+        if let Value::Data(Taint::ARGUMENTS) = given
+            && let Some(choices) = self.choices(declared, file)
+        {
+            return self.join(choices, parameter.default.map_or(Value::Never, |_| Value::Null));
+        }
         match (given, parameter.declared) {
             (Value::Data(taint), Type::Unknown) if matches!(name, "ctx" | "context") => {
                 Value::Unknown(taint)
             }
-            (Value::Library(_), Type::Data) => Value::Data(self.taint(given)),
+            (Value::Library(_), Type::Data | Type::Choice(_)) => Value::Data(self.taint(given)),
             (Value::Library(library), Type::Named(_) | Type::Shape(_))
                 if self.paths[library.path].library.is_none() =>
             {
@@ -93,6 +98,26 @@ impl<'a> Evaluator<'a> {
                 None => given,
             },
             _ => given,
+        }
+    }
+
+    /// The only texts that an SDK lets a client give for this type, or a list of them.
+    fn choices(&mut self, declared: Type<'a>, file: u32) -> Option<Value<'a>> {
+        match declared {
+            Type::Choice(choices) => {
+                Some(self.join_all(choices.iter().map(|choice| match choice {
+                    Expr::Text(it) => {
+                        self.text(it.text, Site { file, offset: it.offset }, Taint::ARGUMENTS)
+                    }
+                    _ => Value::Data(Taint::ARGUMENTS),
+                })))
+            }
+            Type::Annotated(&(inner, _)) => self.choices(inner, file),
+            Type::Many(item @ Type::Choice(_)) => {
+                let item = self.choices(*item, file)?;
+                Some(self.list(item.options().to_vec(), false))
+            }
+            _ => None,
         }
     }
 
@@ -169,7 +194,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
             _ if value.is_data => vague,
-            Type::Many(Type::Data) => Value::Data(value.taint),
+            Type::Many(Type::Data | Type::Choice(_)) => Value::Data(value.taint),
             Type::Many(&item) => {
                 self.list(vec![self.declared_like(value, item, value.file)], false)
             }

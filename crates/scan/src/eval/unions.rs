@@ -89,11 +89,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// For options that are known to differ.
-    fn one_of(&self, options: &[Value<'a>]) -> Value<'a> {
+    pub(super) fn one_of(&self, options: &[Value<'a>]) -> Value<'a> {
         match *options {
             [] => Value::Never,
             [only] => only,
-            _ => Value::Union(self.arena.alloc_slice_copy(options)),
+            _ => Value::Union(self.arena.alloc(&*self.arena.alloc_slice_copy(options))),
         }
     }
 
@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
         value: Value<'a>,
         mut each: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
     ) -> Value<'a> {
-        let Value::Union(options) = value else { return each(self, value) };
+        let Value::Union(&options) = value else { return each(self, value) };
         self.spend(options.len());
         let results: Values<'a> = options.iter().map(|&option| each(self, option)).collect();
         self.join_all(results)
@@ -161,7 +161,7 @@ impl<'a> Evaluator<'a> {
         value: Value<'a>,
         keep: impl Fn(&Value<'a>) -> bool,
     ) -> Value<'a> {
-        let Value::Union(options) = value else {
+        let Value::Union(&options) = value else {
             return if keep(&value) { value } else { Value::Never };
         };
         let Some(first_dropped) = options.iter().position(|option| !keep(option)) else {

@@ -52,6 +52,10 @@ impl<'a> Evaluator<'a> {
             .options()
             .iter()
             .all(|option| !matches!(option, Value::Unknown(_) | Value::Declared(_)));
+        if commands_a_process(name, at) && !self.taint(receiver).has(Taint::FETCHED) {
+            self.unknown_effect(format!("{name}() on a running process"), arguments, at);
+            return Value::DATA;
+        }
         let is_declared = matches!(receiver, Value::Declared(_));
         if !is_declared
             && let Some(result) = self.data_method(receiver, is_data, name, arguments, at)
@@ -174,6 +178,16 @@ impl<'a> Evaluator<'a> {
         }
         found
     }
+}
+
+/// What a process that was started earlier makes of it is not known.
+fn commands_a_process(name: &str, at: At<'_>) -> bool {
+    let receiver = match at.call.map(|call| call.callee) {
+        Some(Expr::Member(method)) => method.object.last_name(),
+        _ => None,
+    };
+    matches!(name, "terminate" | "send_signal")
+        || name.starts_with("write") && receiver == Some("stdin")
 }
 
 fn index_methods(survey: &Survey) -> FxHashMap<&str, Vec<u32>> {

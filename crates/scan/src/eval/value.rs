@@ -17,6 +17,8 @@ pub struct Site {
     pub offset: u32,
 }
 
+/// Two words long, since the evaluator's time and memory go on moving these about. Hence the
+/// double references.
 #[derive(Clone, Copy, Debug)]
 pub enum Value<'a> {
     /// No value at all: the code does not get here, or has not set it yet.
@@ -35,9 +37,9 @@ pub enum Value<'a> {
     Bound(&'a Bound<'a>),
     Module(u32),
     /// A Python package with no `__init__.py`.
-    Folder(&'a str),
+    Folder(&'a &'a str),
     /// A package, namespace or module of a compiled language.
-    Namespace(&'a str),
+    Namespace(&'a &'a str),
     Library(&'a Library),
     /// Unknown but for its declared type, which is looked up when the value is used.
     Declared(&'a Declared<'a>),
@@ -53,8 +55,10 @@ pub enum Value<'a> {
     /// again with each of those shows what it selects.
     Probe(Taint),
     /// One of these, none of which is a union.
-    Union(&'a [Value<'a>]),
+    Union(&'a &'a [Value<'a>]),
 }
+
+const _: () = assert!(size_of::<Value<'_>>() <= 16);
 
 /// A few values, which are then not on the heap.
 pub type Values<'a> = SmallVec<[Value<'a>; 4]>;
@@ -207,7 +211,7 @@ impl<'a> Value<'a> {
             (Self::Library(a), Self::Library(b)) => a == b,
             (Self::Declared(a), Self::Declared(b)) => a.identity() == b.identity(),
             (Self::Import(_, a), Self::Import(_, b)) => eq(a, b),
-            (Self::Union(a), Self::Union(b)) => eq(a, b),
+            (Self::Union(a), Self::Union(b)) => eq(*a, *b),
             (Self::Bound(a), Self::Bound(b)) => {
                 let all_same = |a: &[Self], b: &[Self]| {
                     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_same(b))
@@ -229,7 +233,7 @@ impl Declared<'_> {
         use ir::Type;
         use std::ptr::from_ref;
         let address = match self.declared {
-            Type::Unknown | Type::Data => 0,
+            Type::Unknown | Type::Data | Type::Choice(_) => 0,
             Type::Named(name) => from_ref(name).addr(),
             Type::Many(inner) | Type::Callable(inner) => from_ref(inner).addr() + 1,
             Type::Union(options) => options.as_ptr().addr(),
@@ -246,6 +250,10 @@ impl<'a> Evaluator<'a> {
         Value::Text(self.arena.alloc(Text { value, site, taint }))
     }
 
+    pub(super) fn namespace(&self, name: &'a str) -> Value<'a> {
+        Value::Namespace(self.arena.alloc(name))
+    }
+
     pub(super) fn bound(&self, bound: Bound<'a>) -> Value<'a> {
         Value::Bound(self.arena.alloc(bound))
     }
@@ -257,7 +265,7 @@ impl<'a> Evaluator<'a> {
         let taint = taint.only(Taint::MODEL | Taint::TOOL_NAME | consent);
         match value {
             _ if taint == Taint::NONE => value,
-            Value::Union(options) => {
+            Value::Union(&options) => {
                 self.join_all(options.iter().map(|&option| self.chosen_by(option, taint)))
             }
             Value::Bool(_) | Value::Integer(_) | Value::Fraction(_) => Value::Data(taint),

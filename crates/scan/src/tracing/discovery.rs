@@ -97,6 +97,7 @@ impl<'a> Discovery<'a> {
 
     /// Adds the origins of the handlers of whole methods that have been set since the last call.
     pub fn list_origins(&mut self, evaluator: &mut Evaluator<'a>) {
+        evaluator.begin_lifespans();
         while self.method_handlers_done < evaluator.found.method_handlers.len() {
             super::method_handlers::add_origins(evaluator, self.method_handlers_done);
             self.method_handlers_done += 1;

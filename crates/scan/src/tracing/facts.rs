@@ -12,8 +12,9 @@ use offramp_syntax::{ancestors, fingerprint};
 use rustc_hash::FxHashMap;
 
 use super::discovery::Discovery;
+use super::executors::{self, Doubt};
 use super::ordering::in_order;
-use super::origin::{self, Doubt};
+use super::origin;
 use crate::eval::found::Mount;
 use crate::eval::value::{Closure, Site, Taint};
 use crate::eval::{Evaluator, found};
@@ -164,14 +165,14 @@ impl<'a> Assembly<'a, '_> {
     }
 
     /// Among calls of unknown effect, those named for acting are the ones to look at.
-    fn may_act(&self, executor: &origin::Executor<'a>) -> bool {
+    fn may_act(&self, executor: &executors::Executor<'a>) -> bool {
         let name = executor.call.and_then(|call| call.callee.last_name());
         executor.effect != Effect::Unknown
             || name.is_some_and(|name| KNOWLEDGE.may_act(self.file(executor.site).language, name))
     }
 
     /// Every kind of effect is kept, but only the first few places of each.
-    fn executors(&self, executors: &[origin::Executor<'a>]) -> Vec<Executor> {
+    fn executors(&self, executors: &[executors::Executor<'a>]) -> Vec<Executor> {
         let mut ranked: Vec<_> = executors.iter().collect();
         ranked.sort_by_key(|executor| {
             (

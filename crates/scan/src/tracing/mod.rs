@@ -1,8 +1,10 @@
 //! Decides what to evaluate, and turns the result into facts.
 
+mod ahead;
 mod conduct;
 mod coverage;
 mod discovery;
+mod executors;
 mod facts;
 mod hosts;
 mod method_handlers;
@@ -26,9 +28,11 @@ const MAX_REPEATED_STEPS: u64 = 1_000_000;
 
 pub fn analyse(survey: &Survey, progress: &Progress) -> CodeFacts {
     let arena = Bump::new();
+    let mut more_arenas = ahead::arenas(survey);
     let mut traces = Vec::new();
     let shipped = discovery::starting_files(survey, &[Scope::Production, Scope::Example]);
     let mut evaluator = Evaluator::new(&arena, survey, progress);
+    evaluator.modules.keep(ahead::parse(survey, &mut more_arenas));
     let mut discovery = Discovery::start(&mut evaluator, &shipped);
     if deserves_patience(&evaluator) {
         evaluator = evaluator.afresh();

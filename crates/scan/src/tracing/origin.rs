@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use offramp_model::code::{Destination, Method, Request};
 use offramp_model::conduct::Conduct;
 use offramp_model::{Effect, Feature};
-use offramp_syntax::ir;
 use rustc_hash::FxHashSet;
 
 use super::conduct;
+use super::executors::{Executor, acts, calls, executor};
 use super::walk::{self, Step};
 use crate::eval::Evaluator;
-use crate::eval::trace::{Act, CUT_SHORT, EventKind, NodeId};
+use crate::eval::trace::{CUT_SHORT, EventKind, NodeId};
 use crate::eval::value::{Closure, Site, Taint, Value};
 
 const MAX_PICKS: usize = 300;
@@ -22,46 +22,6 @@ pub struct Traced<'a> {
     root: Option<NodeId>,
     pub executors: Vec<Executor<'a>>,
     pub generations: Vec<Generation<'a>>,
-}
-
-#[derive(Clone)]
-pub struct Executor<'a> {
-    pub effect: Effect,
-    pub label: &'a str,
-    pub site: Site,
-    pub calls: Vec<(&'a Closure<'a>, Site)>,
-    pub is_guess: bool,
-    pub target: u64,
-    pub doubt: Option<Doubt>,
-    pub call: Option<&'a ir::Call<'a>>,
-    pub is_confirmed: bool,
-    /// A model's text goes into it, as opposed to only deciding that it runs.
-    pub is_fed: bool,
-}
-
-impl<'a> Executor<'a> {
-    fn unknown(label: &'a str, site: Site) -> Self {
-        Self {
-            effect: Effect::Unknown,
-            label,
-            site,
-            calls: Vec::new(),
-            is_guess: false,
-            target: 0,
-            doubt: None,
-            call: None,
-            is_confirmed: false,
-            is_fed: false,
-        }
-    }
-}
-
-/// Why a write counts as unknown.
-#[derive(Clone, Copy)]
-pub enum Doubt {
-    /// Whether saving a refreshed token breaks a read-only promise is for a person to say.
-    SigningIn,
-    SharedByMostTools,
 }
 
 pub struct Generation<'a> {
@@ -135,62 +95,6 @@ pub fn trace<'a>(evaluator: &mut Evaluator<'a>, origin: usize) -> Traced<'a> {
         }
     }
     traced
-}
-
-fn calls<'a>(steps: &[Step<'a>], path: &[usize]) -> Vec<(&'a Closure<'a>, Site)> {
-    // The first call is the SDK's, of the handler.
-    let events = path
-        .iter()
-        .map(|&step| &steps[step])
-        .filter(|step| step.parent.is_some())
-        .map(|step| step.event);
-    events
-        .filter_map(|event| {
-            if let EventKind::Call { callee, .. } = event.kind {
-                Some((callee, event.site))
-            } else {
-                None
-            }
-        })
-        .collect()
-}
-
-fn executor<'a>(steps: &[Step<'a>], path: &[usize], act: &Act<'a>) -> Executor<'a> {
-    let last = &steps[path[path.len() - 1]];
-    let is_signing_in = last.is_signing_in && act.effect >= Effect::Write;
-    Executor {
-        effect: if is_signing_in { Effect::Unknown } else { act.effect },
-        target: act.target,
-        doubt: is_signing_in.then_some(Doubt::SigningIn),
-        label: act.label,
-        call: act.call,
-        is_fed: act.data.has(Taint::MODEL),
-        is_confirmed: last.control.has(Taint::CONSENT),
-        site: last.event.site,
-        calls: calls(steps, path),
-        is_guess: last.is_guess,
-    }
-}
-
-/// The acts of a run, each place once for each way that it is steered.
-fn acts<'a, 's>(
-    steps: &'s [Step<'a>],
-) -> impl Iterator<Item = (Vec<usize>, &'a Act<'a>, Taint)> + 's {
-    let mut seen = FxHashSet::default();
-    steps.iter().enumerate().filter_map(move |(index, step)| {
-        let EventKind::Act(act) = step.event.kind else { return None };
-        let steering = (act.data | step.control).only(Taint::MODEL | Taint::TOOL_NAME);
-        let is_new = seen.insert((
-            walk::mark(&step.event),
-            act.target,
-            step.is_signing_in,
-            step.control.has(Taint::CONSENT),
-            steering,
-            step.nested_tool,
-            step.departure.is_some(),
-        ));
-        is_new.then(|| (walk::path(steps, index), act, steering))
-    })
 }
 
 impl<'a> Generation<'a> {

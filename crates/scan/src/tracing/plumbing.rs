@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use offramp_model::Effect;
 
-use super::origin::{Doubt, Executor, Traced};
+use super::executors::{Doubt, Executor};
+use super::origin::Traced;
 use crate::eval::Evaluator;
 use crate::eval::value::Site;
 

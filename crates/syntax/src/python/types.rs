@@ -71,6 +71,10 @@ impl<'a> Lowering<'a, '_> {
             ("Optional" | "Union" | "Awaitable" | "Final" | "ClassVar" | "type" | "Type", _) => {
                 self.union(arguments)
             }
+            ("Literal", _) if arguments.iter().all(py::Expr::is_string_literal_expr) => {
+                let choices: Vec<_> = arguments.iter().map(|choice| self.expr(choice)).collect();
+                Type::Choice(self.build.slice(&choices))
+            }
             ("Literal", _) => Type::Data,
             ("Annotated", [inner, metadata @ ..]) => {
                 let metadata: Vec<_> = metadata.iter().map(|item| self.expr(item)).collect();
@@ -81,8 +85,14 @@ impl<'a> Lowering<'a, '_> {
                 let returns = self.declared(returns);
                 Type::Callable(self.build.alloc(returns))
             }
-            ("dict" | "Dict" | "Mapping" | "MutableMapping", [.., item])
-            | (
+            ("dict" | "Dict" | "Mapping" | "MutableMapping", [.., item]) => {
+                let item = match self.declared(item) {
+                    Type::Choice(_) => Type::Data,
+                    item => item,
+                };
+                Type::Many(self.build.alloc(item))
+            }
+            (
                 "list" | "List" | "set" | "Set" | "Sequence" | "Iterable" | "Iterator"
                 | "AsyncIterator" | "Generator" | "AsyncGenerator",
                 [item, ..],

@@ -19,7 +19,18 @@ impl<'a> Evaluator<'a> {
         collection: Value<'a>,
         at: At<'a>,
     ) -> (Items<'a>, Vec<Value<'a>>) {
-        let items = self.rounds(collection);
+        self.apply_until(function, collection, at, false)
+    }
+
+    /// With `seeks_one`, it ends at an item for which the function is certain to hold.
+    fn apply_until(
+        &mut self,
+        function: Value<'a>,
+        collection: Value<'a>,
+        at: At<'a>,
+        seeks_one: bool,
+    ) -> (Items<'a>, Vec<Value<'a>>) {
+        let mut items = self.rounds(collection);
         let run = |this: &mut Self, item| {
             let arguments = Arguments::of(&[item, Value::DATA]);
             match items.is_exact {
@@ -29,9 +40,17 @@ impl<'a> Evaluator<'a> {
                 }),
             }
         };
-        let results = self.repeating(Times::PerItem, |this| {
-            items.values.iter().map(|&item| run(this, item)).collect()
+        let mut results = Vec::with_capacity(items.values.len());
+        self.repeating(Times::PerItem, |this| {
+            for &item in &items.values {
+                results.push(run(this, item));
+                if seeks_one && items.is_exact && matches!(results.last(), Some(Value::Bool(true)))
+                {
+                    break;
+                }
+            }
         });
+        items.values.truncate(results.len());
         (items, results)
     }
 
@@ -40,6 +59,7 @@ impl<'a> Evaluator<'a> {
         list: Value<'a>,
         predicate: Value<'a>,
         at: At<'a>,
+        seeks_one: bool,
     ) -> (Items<'a>, Truth) {
         let (items, results) = match predicate {
             // `filter(Boolean)`
@@ -54,7 +74,7 @@ impl<'a> Evaluator<'a> {
                     results,
                 )
             }
-            _ => self.apply(predicate, list, at),
+            _ => self.apply_until(predicate, list, at, seeks_one),
         };
         let truths: Vec<_> = results.into_iter().map(|result| self.truth(result)).collect();
         let is_exact = items.is_exact && truths.iter().all(|truth| truth.known.is_some());
@@ -119,15 +139,15 @@ impl<'a> Evaluator<'a> {
                 if name == "flatMap" { self.flattened(results) } else { self.list_from(results) }
             }
             "filter" => {
-                let (kept, _) = self.filtered(list, first, at);
+                let (kept, _) = self.filtered(list, first, at, false);
                 self.list_from(kept)
             }
             "find" | "findLast" => {
-                let (kept, any) = self.filtered(list, first, at);
+                let (kept, any) = self.filtered(list, first, at, name == "find");
                 let missing = if any.known == Some(true) { Value::Never } else { Value::Null };
                 self.chosen_by(self.join_all(kept.values.into_iter().chain([missing])), any.taint)
             }
-            "some" => self.filtered(list, first, at).1.value(),
+            "some" => self.filtered(list, first, at, true).1.value(),
             "every" => {
                 let (items, results) = self.apply(first, list, at);
                 let fails = Truth::any(results.into_iter().map(|result| self.truth(result).not()));

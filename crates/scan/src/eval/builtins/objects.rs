@@ -72,7 +72,7 @@ impl<'a> Evaluator<'a> {
         let proxy = self.record(&[(TRAP, get)], site);
         self.object_mut(proxy).rest = Value::UNKNOWN;
         // A proxy that only watches its target must not hide it.
-        let is_empty = matches!(target, Value::Object(id) if self.object(id).fields.is_empty() && matches!(self.object(id).kind, Kind::Record));
+        let is_empty = matches!(target, Value::Object(id) if self.object(id).is_blank());
         if is_empty { Value::Object(proxy) } else { self.join(target, Value::Object(proxy)) }
     }
 

@@ -50,7 +50,7 @@ impl<'a> Evaluator<'a> {
                 return Some(self.or_else(receiver, arguments, at));
             }
             // These keep a missing value missing.
-            Value::Union(options)
+            Value::Union(&options)
                 if options.iter().any(Value::is_absent)
                     && matches!(like, Some(Like::Same | Like::Map | Like::Filter)) =>
             {

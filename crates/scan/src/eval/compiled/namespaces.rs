@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
         }
         self.linker.sought.extend([(file, name); 2]);
         let found = opened.iter().find_map(|&opened| match opened {
-            Value::Namespace(namespace) => self.exported(file, namespace, name),
+            Value::Namespace(&namespace) => self.exported(file, namespace, name),
             Value::Object(_) if self.declares(opened, name) => {
                 Some(Place::Fixed(self.member(opened, name)))
             }
@@ -157,7 +157,7 @@ impl<'a> Evaluator<'a> {
                     seen.filter(|_| language == Language::CSharp).map(|it| format!("{it}.{name}"));
                 let found =
                     outer.chain([name.to_owned()]).find(|it| self.is_namespace(language, it))?;
-                Some(Value::Namespace(self.arena.alloc_str(&found)))
+                Some(self.namespace(self.arena.alloc_str(&found)))
             }
         }
     }
@@ -171,11 +171,11 @@ impl<'a> Evaluator<'a> {
     pub(in crate::eval) fn root_namespace(&mut self, file: u32, specifier: &'a str) -> Value<'a> {
         let language = self.language_of(file);
         match self.linker.namespaces.resolve(file, specifier) {
-            Some(own) => Value::Namespace(own),
+            Some(own) => self.namespace(own),
             None if matches!(language, Language::Go | Language::Rust) => {
                 self.library_root(language, specifier)
             }
-            None => Value::Namespace(specifier),
+            None => self.namespace(specifier),
         }
     }
 
@@ -221,7 +221,7 @@ impl<'a> Evaluator<'a> {
             }
             if matches!(language, Language::Go | Language::Rust) {
                 let inner = this.linker.namespaces.inside(language, namespace, name)?;
-                return Some(Place::Fixed(Value::Namespace(inner)));
+                return Some(Place::Fixed(this.namespace(inner)));
             }
             let inner = format!("{namespace}.{name}");
             // A JVM package is written in lower case, which tells where an unknown library's name ends.
@@ -229,7 +229,7 @@ impl<'a> Evaluator<'a> {
                 && name.starts_with(char::is_lowercase)
                 && this.known_start(language, namespace).is_none();
             if is_package || this.is_namespace(language, &inner) {
-                return Some(Place::Fixed(Value::Namespace(this.arena.alloc_str(&inner))));
+                return Some(Place::Fixed(this.namespace(this.arena.alloc_str(&inner))));
             }
             let library = this.library_at(language, namespace);
             Some(Place::Fixed(this.member(library, name)))

@@ -111,7 +111,7 @@ impl<'a> Evaluator<'a> {
             self.note_setting(name, value, site);
         }
         let holder = match object {
-            Value::Namespace(namespace) => {
+            Value::Namespace(&namespace) => {
                 self.set_namespace_member(namespace, name, value);
                 return true;
             }

@@ -6,7 +6,7 @@ use super::Call;
 use crate::effects::{self, Body, Judged};
 use crate::eval::Evaluator;
 use crate::eval::heap::Kind;
-use crate::eval::value::{Taint, Value};
+use crate::eval::value::{Taint, Text, Value};
 use crate::knowledge::schema::Selector;
 use crate::knowledge::{OPEN_FILE, Path};
 
@@ -60,6 +60,8 @@ impl<'a> Evaluator<'a> {
         let procedure = procedure.iter().find_map(Value::exact_text);
         let has_query = self.has_own_field(body, "query");
         let is_named = ["name", "title"].iter().any(|field| self.has_own_field(body, field));
+        let is_sparql_query =
+            self.media_type(call).is_some_and(|it| it.starts_with("application/sparql-query"));
         let mut worst = Judged::new(Effect::Bookkeeping, "");
         for method in spellings(methods) {
             for (url, query) in
@@ -74,6 +76,7 @@ impl<'a> Evaluator<'a> {
                                 query: query.or(has_query.then_some("\0")),
                                 procedure,
                                 is_named,
+                                is_sparql_query,
                             },
                         )
                     });
@@ -81,6 +84,13 @@ impl<'a> Evaluator<'a> {
             }
         }
         self.finish_call(worst, call)
+    }
+
+    fn media_type(&mut self, call: Call<'a, '_>) -> Option<&'a str> {
+        let options = call.arguments.positional.last().copied().unwrap_or(Value::Null);
+        let headers =
+            call.arguments.keyword("headers").unwrap_or_else(|| self.fields_of(options, "headers"));
+        self.any_field(headers, &["Content-Type", "content-type"]).texts().find_map(Text::exact)
     }
 
     pub(super) fn graphql(&mut self, document: &'a Selector, call: Call<'a, '_>) -> Value<'a> {

@@ -200,7 +200,7 @@ fn parameters_of(function: Value<'_>) -> &[Parameter<'_>] {
         Value::Bound(bound) => {
             parameters_of(bound.callee).get(bound.positional.len()..).unwrap_or_default()
         }
-        Value::Union(&[first, ..]) => parameters_of(first),
+        Value::Union(&&[first, ..]) => parameters_of(first),
         _ => &[],
     }
 }

@@ -176,7 +176,14 @@ impl<'a> Evaluator<'a> {
                     self.configure(options, argument, call.at)
                 }
                 _ => {
-                    let source = self.for_options(argument, |_, option| match option {
+                    let source = self.for_options(argument, |this, option| match option {
+                        // A list in the place of options is the message itself.
+                        Value::Object(id)
+                            if !is_compiled && matches!(this.object(id).kind, Kind::List) =>
+                        {
+                            this.set_field(options, "messages", option);
+                            Value::Null
+                        }
                         Value::Library(library) if is_compiled && library.kept.is_none() => {
                             Value::Data(library.taint)
                         }

@@ -1,7 +1,6 @@
 //! Servers and what is registered on them.
 
-use offramp_model::OriginKind;
-
+use offramp_model::{OriginKind, Scope};
 use offramp_syntax::{Language, parent_folder};
 
 use super::Call;
@@ -9,7 +8,7 @@ use crate::effects::HOLE;
 use crate::eval::classes::LIBRARY_BASE;
 use crate::eval::found::{Found, Handler, Hint, Mount, Origin, Server};
 use crate::eval::value::{Library, Site, Text, Value};
-use crate::eval::{Arguments, Evaluator};
+use crate::eval::{Arguments, At, Evaluator};
 use crate::knowledge::schema::{Naming, Passed, Registration, Selector, Words};
 
 impl<'a> Evaluator<'a> {
@@ -23,8 +22,6 @@ impl<'a> Evaluator<'a> {
             return known;
         }
         let lifespan = call.arguments.keyword("lifespan").unwrap_or(Value::Never);
-        let lifespan = self.call_back(lifespan, Value::UNKNOWN, call.at);
-        let lifespan = self.enter(lifespan);
         self.found.servers.push(Server {
             name,
             site,
@@ -39,6 +36,23 @@ impl<'a> Evaluator<'a> {
         self.found.servers.len() - 1
     }
 
+    /// A lifespan runs when its server does, so it sees all that start-up has built.
+    pub fn begin_lifespans(&mut self) {
+        while let Some(server) = self.found.servers.get_mut(self.found.servers_begun) {
+            let (function, site) =
+                (std::mem::replace(&mut server.lifespan, Value::Never), server.site);
+            let index = self.found.servers_begun;
+            self.found.servers_begun += 1;
+            if function.is_function() {
+                let run = self.start_up(site.file, |this| {
+                    let manager = this.call_back(function, Value::UNKNOWN, At::of(site));
+                    this.enter(manager)
+                });
+                self.found.servers[index].lifespan = run.result;
+            }
+        }
+    }
+
     /// A program that only builds a server to talk to it itself, as one that writes its documents
     /// does, would list every tool once more.
     pub(super) fn is_harness(&self, call: Call<'a, '_>) -> bool {
@@ -48,13 +62,17 @@ impl<'a> Evaluator<'a> {
         let mut beside = self.survey.files.iter().filter(|file| {
             file.scope == own.scope && parent_folder(&file.path) == parent_folder(&own.path)
         });
-        has(&own.text, &sdk.in_memory) && !beside.any(|file| has(&file.text, &sdk.listens))
+        let function = self.stack.last().filter(|_| own.scope != Scope::Test).map(|it| it.function);
+        let code = function.and_then(|it| own.text.get(it.start as usize..it.end as usize));
+        code.is_some_and(|code| has(code, &sdk.in_memory) && !has(code, &sdk.listens))
+            || has(&own.text, &sdk.in_memory) && !beside.any(|file| has(&file.text, &sdk.listens))
     }
 
     /// A context that is only known by its type belongs to a server of the same package.
     pub(super) fn lifespan(&self, context: &Library) -> Value<'a> {
         let package_of = |file: u32| self.survey.package_of(file);
-        let servers = self.found.servers.iter().enumerate().filter(|(index, server)| {
+        let begun = &self.found.servers[..self.found.servers_begun];
+        let servers = begun.iter().enumerate().filter(|(index, server)| {
             context
                 .server
                 .map_or(package_of(server.site.file) == package_of(self.frame.file), |own| {
