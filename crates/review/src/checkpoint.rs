@@ -49,7 +49,7 @@ impl Checkpoint {
             return (self.pick(reviews.before_send, reviews.before_return) == answer)
                 .then(|| shown("In this host's handler,", evidence, Confidence::Traced));
         }
-        if !used.samples() || generation.conduct().is_some_and(|it| it.is_answered_by_server) {
+        if !used.samples() || generation.is_answered_by_server() {
             return None;
         }
         let audited = graph.sighting_where(generation, |shape| {

@@ -9,7 +9,7 @@ use std::hash::Hash;
 
 pub(crate) use inventory::inventory_of;
 pub use inventory::{capitalise, destinations};
-use offramp_model::plan::Anchor;
+use offramp_model::plan::{Anchor, Mark};
 use offramp_model::{Answer, Confidence, Effect, Feature, OriginKind, Role};
 pub(crate) use request::ceiling;
 pub use traffic::{a_client, a_period};
@@ -192,13 +192,16 @@ pub(crate) fn a_steered_write(graph: &Graph, way: &[NodeIndex], is_sure: bool) -
 /// Names what an anchor covers, as in "Sampling in analyze_invoice".
 pub fn an_anchor(anchor: &Anchor) -> String {
     use Feature::*;
-    let mark = &anchor.mark;
-    let name = mark.origin.iter().chain([&mark.function]).find(|name| !name.is_empty());
     let features = [Sampling, ProviderCall, Roots, Logging, Elicitation];
     let what = match features.into_iter().find(|&it| identity::topic(it) == anchor.topic) {
         Some(ProviderCall) => "the provider call",
         Some(other) => feature(other),
         None => "the write",
     };
-    format!("{what} in {}", name.unwrap_or(&mark.server))
+    format!("{what} in {}", name_in(&anchor.mark))
+}
+
+/// Its origin, else its function, else its server.
+pub(crate) fn name_in(mark: &Mark) -> &str {
+    mark.origin.iter().chain([&mark.function]).find(|it| !it.is_empty()).unwrap_or(&mark.server)
 }

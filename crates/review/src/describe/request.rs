@@ -40,8 +40,7 @@ pub(super) fn lines(
     lines.extend(priorities(generations, &shapes).map(|it| ("Priorities", known(it))));
     lines.push(("Output ceiling", worst_ceiling(generations)));
 
-    let stays_inside = |it: &&Generation| it.conduct().is_some_and(|it| it.is_answered_by_server);
-    let payer = match used.samples() && !generations.iter().all(stays_inside) {
+    let payer = match used.samples() && !generations.iter().all(|it| it.is_answered_by_server()) {
         true => "Whoever holds the host's model credentials",
         false => "The server's operator",
     };

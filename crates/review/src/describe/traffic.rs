@@ -1,6 +1,6 @@
 //! What logs and hosts' settings add to an inventory.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use offramp_model::Feature;
 use offramp_model::settings::PermissionKind;
@@ -23,9 +23,9 @@ pub(super) fn of_use(graph: &Graph, used: &Use, generations: &[&Generation]) -> 
     }
     let sure: Vec<_> = generations.iter().flat_map(|it| graph.sure_sightings(it)).collect();
     let all = generations.iter().flat_map(|generation| &generation.sightings);
-    let unsure = all.map(|it| &**it).filter(|it| !sure.iter().any(|sure| std::ptr::eq(*sure, *it)));
-    let unsure: BTreeMap<_, _> = unsure.map(|it| (std::ptr::from_ref(it), it)).collect();
-    let mut unsure: Vec<_> = unsure.into_values().collect();
+    // Several generations can share one sighting.
+    let mut met: HashSet<_> = sure.iter().map(|&it| std::ptr::from_ref(it)).collect();
+    let mut unsure: Vec<_> = all.map(|it| &**it).filter(|&it| met.insert(it)).collect();
     unsure.sort_by_key(|it| (&it.evidence.file, it.operation.position));
 
     let mut lines = Vec::new();

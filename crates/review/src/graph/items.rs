@@ -197,6 +197,10 @@ impl Generation {
         self.trace.as_ref().map(|trace| &trace.conduct)
     }
 
+    pub(crate) fn is_answered_by_server(&self) -> bool {
+        self.conduct().is_some_and(|it| it.is_answered_by_server)
+    }
+
     pub fn answer_goes(&self, to: Destination) -> bool {
         self.trace.as_ref().is_some_and(|trace| trace.completion_goes.contains(&to))
     }

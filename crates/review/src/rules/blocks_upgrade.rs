@@ -27,7 +27,7 @@ pub(super) static RULE: Rule = Rule {
 fn check(graph: &Graph, generation: &Generation) -> Option<Match> {
     let used = Some(&graph.uses[generation.used]).filter(|used| deadlines::is_pushed(used))?;
     let blocker = deadlines::blocker(used);
-    let stays_inside = generation.conduct().is_some_and(|it| it.is_answered_by_server);
+    let stays_inside = generation.is_answered_by_server();
     let mut sentence = match blocker {
         Some(blocker) if blocker.removes_the_call() || !stays_inside => blocker.sentence(),
         _ if stays_inside => return None,

@@ -4,11 +4,10 @@ use offramp_model::Effect;
 use offramp_model::statement::{Claim, Part, Statement};
 
 use crate::case::{controls, questions};
+use crate::describe;
 
 pub fn sentence(statement: &Statement) -> String {
-    let mark = &statement.about.mark;
-    let name = mark.origin.iter().chain([&mark.function]).find(|name| !name.is_empty());
-    let name = name.unwrap_or(&mark.server);
+    let name = describe::name_in(&statement.about.mark);
     match &statement.claim {
         Claim::Answer { question, reply } => {
             format!("{} {}, for {name}.", questions::text(*question), questions::label(*reply))
