@@ -46,7 +46,7 @@ plans:
       - input_required
     done: true
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:57:31Z"
+    decided_at: "2027-01-02T14:58:55Z"
     covers:
       - what: sampling
         server: invoices
@@ -68,7 +68,7 @@ plans:
     remove_by: "2099-03-31"
     replacement: tool_argument
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:57:44Z"
+    decided_at: "2027-01-02T14:59:07Z"
     covers:
       - what: sampling
         server: invoices
@@ -84,7 +84,7 @@ plans:
   - id: twice-kxvlnh
     owner: platform-team
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:57:31Z"
+    decided_at: "2027-01-02T14:58:56Z"
     covers:
       - what: sampling
         server: invoices
@@ -102,7 +102,7 @@ plans:
   - id: twice-vkjtdl
     owner: platform-team
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:57:31Z"
+    decided_at: "2027-01-02T14:58:56Z"
     covers:
       - what: sampling
         server: invoices
@@ -125,7 +125,7 @@ acceptances:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:32Z"
+    stated_at: "2027-01-02T14:58:56Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -145,7 +145,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:38Z"
+    stated_at: "2027-01-02T14:59:01Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -163,7 +163,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:35Z"
+    stated_at: "2027-01-02T14:58:59Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -182,7 +182,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:33Z"
+    stated_at: "2027-01-02T14:58:57Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -202,7 +202,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:33Z"
+    stated_at: "2027-01-02T14:58:57Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -220,7 +220,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:41Z"
+    stated_at: "2027-01-02T14:59:04Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -238,7 +238,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:39Z"
+    stated_at: "2027-01-02T14:59:02Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -256,7 +256,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:40Z"
+    stated_at: "2027-01-02T14:59:03Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -274,7 +274,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:36Z"
+    stated_at: "2027-01-02T14:58:59Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -292,7 +292,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:39Z"
+    stated_at: "2027-01-02T14:59:02Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -310,7 +310,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:37Z"
+    stated_at: "2027-01-02T14:59:00Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -328,7 +328,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:36Z"
+    stated_at: "2027-01-02T14:59:00Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -346,7 +346,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:32Z"
+    stated_at: "2027-01-02T14:58:56Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -362,7 +362,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:34Z"
+    stated_at: "2027-01-02T14:58:57Z"
     made_on: wcbqvt
     about:
       what: origin
@@ -376,7 +376,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:40Z"
+    stated_at: "2027-01-02T14:59:03Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -395,7 +395,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:32Z"
+    stated_at: "2027-01-02T14:58:57Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -413,7 +413,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:37Z"
+    stated_at: "2027-01-02T14:59:01Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -431,7 +431,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:41Z"
+    stated_at: "2027-01-02T14:59:04Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -449,7 +449,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:38Z"
+    stated_at: "2027-01-02T14:59:01Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -467,7 +467,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:40Z"
+    stated_at: "2027-01-02T14:59:03Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -485,7 +485,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:57:39Z"
+    stated_at: "2027-01-02T14:59:02Z"
     made_on: xwsvgg
     about:
       what: sampling
