@@ -20,7 +20,7 @@ const plans = 40;
 /** More than any machine reads in the time of the tours. */
 const serversToScan = 1_000_000;
 /** A person does not click again within the next few frames. */
-const pause = 150;
+const pause = 250;
 
 // Runs in the page, whose every call to Rust is a fetch. A scan's own calls are not waited for.
 function countCalls() {
@@ -57,7 +57,11 @@ async function perform({ selector, words, value, key, shows }) {
   }
   await painted();
   const answered = performance.now() - start;
-  while (window.openCalls > 0 || !document.querySelector(shows)) await painted();
+  const isWhole = () =>
+    !window.openCalls &&
+    !document.querySelector("[aria-busy=true]") &&
+    document.querySelector(shows);
+  while (!isWhole()) await painted();
   return { answered, whole: performance.now() - start };
 }
 

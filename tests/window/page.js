@@ -90,7 +90,7 @@ export class Page {
   }
 
   async screenshot(file) {
-    await this.gone(".loading");
+    await this.gone(".loading, [aria-busy=true]");
     await this.driver.executeAsyncScript((done) => {
       void document.fonts.ready.then(() =>
         requestAnimationFrame(() => requestAnimationFrame(done)),
@@ -102,6 +102,7 @@ export class Page {
   /** Picks an option of the list with that name. */
   async select(name, words) {
     const list = await this.find("select", name);
+    await this.driver.executeScript((select) => select.focus(), list);
     // WebKit's own menu takes no clicks from WebDriver.
     await this.driver.executeScript(
       (select, wanted) => {
@@ -139,7 +140,7 @@ export class Page {
   async openDecision(words) {
     await this.click(words, ".rows button");
     await this.find(".step[aria-pressed=true]");
-    await this.gone(".loading");
+    await this.gone(".loading, [aria-busy=true]");
   }
 
   async fillPlan({ owner = "kennel-team", date = "2099-03-31", ticket = "" } = {}) {

@@ -11,7 +11,8 @@ declare module "@tanstack/react-query" {
 const local = { networkMode: "always", retry: false } as const;
 
 export const queries: QueryClient = new QueryClient({
-  defaultOptions: { queries: local, mutations: local },
+  // Comparing an answer with the last takes longer than drawing the few rows in view again.
+  defaultOptions: { queries: { ...local, structuralSharing: false }, mutations: local },
   // Any change can touch any screen.
   mutationCache: new MutationCache({ onSuccess: () => queries.invalidateQueries() }),
 });

@@ -1,4 +1,4 @@
-import { useDeferredValue, useMemo } from "react";
+import { useMemo } from "react";
 import type { Overview, Row } from "../bindings";
 import { Search } from "../parts/Search";
 import { Select } from "../parts/Select";
@@ -24,9 +24,7 @@ type Props = { overview: Overview; listing: Listing; onListing: (listing: Listin
 
 export function Filters({ overview: { rows, figures }, listing, onListing }: Props) {
   const { server, owner } = listing;
-  // Hundreds of options take a while to build, and the list should not wait for them.
-  const settled = useDeferredValue(rows, []);
-  const servers = useMemo(() => named(settled, (row) => row.server, server), [settled, server]);
+  const servers = useMemo(() => named(rows, (row) => row.server, server), [rows, server]);
   const owners = useMemo(() => named(rows, (row) => row.plan?.owner, owner), [rows, owner]);
   const verdicts = useMemo(
     () => [...new Map(rows.map((row) => [row.verdict, row.verdict_badge.label]))],

@@ -6,12 +6,13 @@ import { type ReactNode, useRef, useState } from "react";
 import { backend } from "../backend";
 import type { MapPart, MapQuery, MapScope, MapView } from "../bindings";
 import { useCommands } from "../parts/commands";
-import { Loaded } from "../parts/States";
+import { Loaded, Loading } from "../parts/States";
 import { useAction } from "../parts/Toast";
 import { Canvas } from "./Canvas";
 import { Legend } from "./Drawing";
 import { StepPanel } from "./StepPanel";
 import { savePng, saveSvg } from "./takeAway";
+import { useNextFrame } from "./useNextFrame";
 import { useViewport, type Viewport } from "./useViewport";
 
 const zoomStep = 1.25;
@@ -39,17 +40,24 @@ export function MapCard(props: Props) {
   const [detail, setDetail] = useState({ helpers: false, unfolded: [] as string[] });
   const query = { scope: props.scope, ...detail };
   const answer = useQuery({ ...mapQuery(query), placeholderData: keepPreviousData });
+  // A large picture takes longer than a click may wait, so the card first shows that it is coming.
+  const view = useNextFrame(answer.data);
+  const isBusy = answer.isPlaceholderData || view !== answer.data;
   return (
-    <section className="card map-card" aria-label="Map">
+    <section className="card map-card" aria-label="Map" aria-busy={isBusy}>
       <Loaded query={answer}>
-        {(view) => (
-          <Shown
-            {...props}
-            view={view}
-            query={query}
-            onQuery={({ helpers, unfolded }) => setDetail({ helpers, unfolded })}
-          />
-        )}
+        {() =>
+          view ? (
+            <Shown
+              {...props}
+              view={view}
+              query={query}
+              onQuery={({ helpers, unfolded }) => setDetail({ helpers, unfolded })}
+            />
+          ) : (
+            <Loading />
+          )
+        }
       </Loaded>
     </section>
   );

@@ -15,11 +15,16 @@ type Props = {
 export function useModal() {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
-    const dialog = ref.current;
+    const [dialog, opener] = [ref.current, document.activeElement];
+    // React's own `autoFocus` comes before the dialog is open.
+    dialog?.querySelector("[data-first-focus]")?.setAttribute("autofocus", "");
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("[data-first-focus]")?.focus();
-    // Closing it before it is removed hands the focus back to whatever opened it.
-    return () => dialog?.close();
+    // `close` would hand the focus back too, but only after laying the screen out once more.
+    return () =>
+      queueMicrotask(() => {
+        const isLost = document.activeElement === document.body;
+        if (isLost && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+      });
   }, []);
   return ref;
 }

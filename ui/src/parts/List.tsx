@@ -19,7 +19,8 @@ const typicalHeight = 72;
 /** Draws only the items in view, since a fleet has thousands. It scrolls with the screen. */
 export function List<T>({ label, className, items, keyOf, start, onFocus, children }: Props<T>) {
   const list = useRef<HTMLOListElement>(null);
-  const [top, setTop] = useState(0);
+  // A guess until it is measured, so that the first drawing has few rows out of sight.
+  const [top, setTop] = useState(innerHeight / 3);
   // The item that has or is about to get the focus stays drawn, wherever the screen has scrolled.
   const [held, setHeld] = useState(() => items.findIndex((it) => keyOf(it) === start));
   const [request, setRequest] = useState(held < 0 ? null : { index: held });
@@ -35,7 +36,7 @@ export function List<T>({ label, className, items, keyOf, start, onFocus, childr
     // Clear of the list's head, which sticks to the top.
     scrollPaddingStart: typicalHeight,
     scrollPaddingEnd: typicalHeight / 2,
-    overscan: 3,
+    overscan: 2,
     useFlushSync: false,
     rangeExtractor: useCallback(
       (range: Parameters<typeof defaultRangeExtractor>[0]) => {

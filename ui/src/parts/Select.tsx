@@ -1,5 +1,5 @@
 import { ChevronDown } from "lucide-react";
-import type { ComponentProps } from "react";
+import { type ComponentProps, useState } from "react";
 
 export type Options<T> = readonly (readonly [value: T, label: string])[];
 
@@ -9,15 +9,23 @@ type Props<T> = Omit<ComponentProps<"select">, "onChange" | "value"> & {
   onChange: (value: T) => void;
 };
 
+const mostAtOnce = 30;
+
 export function Select<T extends string>({ options, onChange, className, ...select }: Props<T>) {
+  // Each option is measured at every layout, so a long list waits until it is used.
+  const [isInUse, setIsInUse] = useState(false);
+  const isWhole = isInUse || options.length <= mostAtOnce;
+  const drawn = isWhole ? options : options.filter(([value]) => value === select.value);
   return (
     <span className={`select ${className ?? ""}`}>
       <select
         {...select}
         className="input"
-        onChange={(event) => onChange(options[event.target.selectedIndex]![0])}
+        onMouseDown={() => setIsInUse(true)}
+        onFocus={() => setIsInUse(true)}
+        onChange={(event) => onChange(drawn[event.target.selectedIndex]![0])}
       >
-        {options.map(([value, label]) => (
+        {drawn.map(([value, label]) => (
           <option key={value} value={value}>
             {label}
           </option>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 
 type Props<T> = { items: T[]; atFirst: number; children: (item: T, index: number) => ReactNode };
 
-const batch = 100;
+const batch = 15;
 
 /** The first few of many, and a way to the rest. */
 export function Some<T>({ items, atFirst, children }: Props<T>) {

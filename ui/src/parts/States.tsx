@@ -15,11 +15,15 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
   );
 }
 
+export function Loading() {
+  return <output className="loading">Loading…</output>;
+}
+
 type LoadedProps<T> = { query: UseQueryResult<T>; children: (data: T) => ReactNode };
 
 /** Shows a query's answer, or that it is on its way, or why there is none. */
 export function Loaded<T>({ query, children }: LoadedProps<T>) {
-  if (query.isPending) return <output className="loading">Loading…</output>;
+  if (query.isPending) return <Loading />;
   if (query.isSuccess) return children(query.data);
   return (
     <div role="alert">

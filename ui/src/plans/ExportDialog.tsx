@@ -195,8 +195,8 @@ function Formats({ formats, value, onChange }: FormatsProps) {
 }
 
 // Laying out megabytes of text would hold the window up.
-const mostCharacters = 60_000;
-const mostTickets = 10;
+const mostCharacters = 6000;
+const mostTickets = 2;
 
 const looks = [
   ["drawn", "As it reads"],

@@ -38,11 +38,15 @@ type Props = {
   onClose: () => void;
 };
 
+export function choicesFor(ids: string[]) {
+  return { queryKey: ["choices", ids], queryFn: () => backend.planChoices(ids) };
+}
+
 export function PlanDialog({ ids, name, plan, replacement, together, onClose }: Props) {
   const owners = useId();
   const isMany = ids.length > 1;
   const [reach, setReach] = useState<"each" | "all">(together ? "all" : "each");
-  const choices = useQuery({ queryKey: ["choices", ids], queryFn: () => backend.planChoices(ids) });
+  const choices = useQuery(choicesFor(ids));
   const whole = useQuery({
     queryKey: ["plan", plan?.key],
     queryFn: () => backend.plan(plan!.key),
