@@ -62,7 +62,6 @@ for (const [theme, width, height] of [
     await page.click("workspace.db");
     await checkDialog("workspace", ".workspaces");
     const planFile = join(desktop.fixture("odd-names"), "offramp.yaml");
-    writeFleet(desktop.home, 1);
     desktop.fixture("kennel");
     await page.add("~", "Many repositories");
     await page.gone("dialog");
@@ -127,6 +126,7 @@ for (const [theme, width, height] of [
     await page.submit("Write the file");
     await desktop.command("plan", "set", "plan-1", "--owner", "workspace-team");
     writeFileSync(planFile, readFileSync(planFile, "utf8").replace("経理部", "総務部"));
+    await desktop.command("add", ...writeFleet(desktop.home, 1));
     await page.click("Refresh all");
     await page.click("Choose…");
     await checkDialog("conflict", ".conflict");
@@ -136,7 +136,7 @@ for (const [theme, width, height] of [
     await page.press(Key.ARROW_RIGHT);
     await check("slide", ".meeting .lanes");
     await page.click("Leave the meeting");
-    await page.find(".rows li");
+    await page.tab("List");
     await page.press("/", "summarise");
     await page.click("Meeting");
     await page.click("Start with");

@@ -67,17 +67,11 @@ export function Options({ assessment: { id, options, restrictions }, name, plan 
             />
           </div>
         )}
-        {option && (
-          <button className="button slim" onClick={() => setPlanning(true)}>
-            <ClipboardPen />
-            Plan this
-          </button>
-        )}
       </div>
       <div className="today-after">
         <MapCard key={id} scope={scope} />
       </div>
-      <Outcome id={id} change={change} option={option} />
+      <Outcome id={id} change={change} option={option} onPlan={() => setPlanning(true)} />
       <Comparison options={options} chosen={option} />
       {planning && (
         <PlanDialog
@@ -97,9 +91,10 @@ type OutcomeProps = {
   change: WhatIfForm;
   /** Absent for a restriction. */
   option: OptionView | undefined;
+  onPlan: () => void;
 };
 
-function Outcome({ id, change, option }: OutcomeProps) {
+function Outcome({ id, change, option, onPlan }: OutcomeProps) {
   const whatIf = useQuery({
     queryKey: ["what-if", id, change],
     queryFn: () => backend.whatIf(id, change),
@@ -109,17 +104,25 @@ function Outcome({ id, change, option }: OutcomeProps) {
     <Loaded query={whatIf}>
       {({ summary, before, after, closes, stays, opens, checklist }) => (
         <>
-          <div className="stacked outcome" aria-live="polite">
-            <p className="actions">
-              <Badge badge={before} solid />
-              <ArrowRight aria-label="becomes" />
-              <Badge badge={after} solid />
-              <strong>{summary}</strong>
-            </p>
-            {option && (
-              <p className="muted">
-                {[option.meaning, ...option.reasons.filter((it) => it !== summary)].join(" ")}
+          <div className="section-head outcome">
+            <div className="stacked" aria-live="polite">
+              <p className="actions">
+                <Badge badge={before} solid />
+                <ArrowRight aria-label="becomes" />
+                <Badge badge={after} solid />
+                <strong>{summary}</strong>
               </p>
+              {option && (
+                <p className="muted">
+                  {[option.meaning, ...option.reasons.filter((it) => it !== summary)].join(" ")}
+                </p>
+              )}
+            </div>
+            {option && (
+              <button className="button" onClick={onPlan}>
+                <ClipboardPen />
+                Plan this
+              </button>
             )}
           </div>
           <div className="side-by-side">

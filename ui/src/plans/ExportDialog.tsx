@@ -195,7 +195,7 @@ function Formats({ formats, value, onChange }: FormatsProps) {
 }
 
 // Laying out megabytes of text would hold the window up.
-const mostCharacters = 6000;
+const mostCharacters = 12_000;
 const mostTickets = 2;
 
 const looks = [

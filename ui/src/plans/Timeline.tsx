@@ -56,7 +56,13 @@ function axisOf({ marks, lanes }: TimelineView): Axis {
 }
 
 function Chart({ timeline, ...ways }: Ways & { timeline: TimelineView }) {
-  const { marks, lanes } = timeline;
+  const { lanes } = timeline;
+  // Most SDKs were released on one day, which needs only one label.
+  const days = Map.groupBy(timeline.marks, (mark) => `${mark.date} ${mark.is_today}`);
+  const marks = Array.from(days.values(), (same) => ({
+    ...same[0]!,
+    label: same.map((mark) => mark.label).join(", "),
+  }));
   const scale = axisOf(timeline);
   const lines = stack(
     marks.map((mark) => scale.share(mark.date)),
