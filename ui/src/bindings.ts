@@ -752,7 +752,7 @@ export type Seen = {
 /**
  * Such as "ran in 3 calls".
  */
-label: string, count: bigint, 
+label: string, count: number, 
 /**
  * One record that shows it.
  */
