@@ -209,6 +209,10 @@ impl<'a> Evaluator<'a> {
             Value::Declared(declared) => self.call_declared(declared, arguments, at),
             Value::Namespace(_) => self.call_unknown(Value::UNKNOWN, arguments, at),
             Value::Unknown(_) => self.call_unknown(callee, arguments, at),
+            // What was taken for data has turned out to be a function.
+            Value::Data(taint) if taint.has(Taint::WIDENED) && at.call.is_some() => {
+                self.call_unknown(callee, arguments, at)
+            }
             Value::Data(taint) => Value::Data(taint | self.taint_of_all(arguments)),
             _ => Value::Null,
         };

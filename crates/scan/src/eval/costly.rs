@@ -34,7 +34,7 @@ pub struct Cost {
     needs_arguments: bool,
     /// The node of its run on any data.
     on_any_data: Option<Option<NodeId>>,
-    /// Which parameters that run gave. The others had their defaults.
+    /// That run's receiver, and the parameters that it gave. The others had their defaults.
     shape: u64,
 }
 
@@ -89,9 +89,10 @@ impl<'a> Evaluator<'a> {
         if !is_costly || !is_hopeful || self.is_given_own_name(arguments) {
             return None;
         }
+        let shape = shape_of(closure, this, arguments);
         let levels = if cost.steps > COARSE_STEPS { 1 } else { 2 };
         if let Some(node) = cost.on_any_data.filter(|_| cost.steps > SETTLED_STEPS)
-            && cost.shape == shape_of(arguments)
+            && cost.shape == shape
             && given_to(closure, arguments).all(|value| self.is_content(value, levels))
         {
             return Some((Value::Data(self.taint_of_all(arguments)), node));
@@ -105,7 +106,7 @@ impl<'a> Evaluator<'a> {
         let gives_data = self.is_plain(result);
         if is_general && self.has_fuel() && cost.on_any_data.is_none() {
             let cost = &mut self.modules.function_of(closure).cost;
-            (cost.on_any_data, cost.shape) = (gives_data.then_some(node), shape_of(arguments));
+            (cost.on_any_data, cost.shape) = (gives_data.then_some(node), shape);
             cost.needs_arguments |= !gives_data;
         }
         (gives_data && stands(self, node)).then_some((result, node))
@@ -147,9 +148,17 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn shape_of(arguments: &Arguments<'_>) -> u64 {
+fn shape_of<'a>(closure: &Closure<'_>, this: Option<Value<'a>>, arguments: &Arguments<'a>) -> u64 {
+    let receiver =
+        if takes_receiver(closure) { arguments.positional.first() } else { this.as_ref() };
+    let receiver = if let Some(Value::Object(id)) = receiver { Some(id) } else { None };
     let keywords: Vec<_> = arguments.keywords.iter().map(|(name, _)| name).collect();
-    FxBuildHasher.hash_one((arguments.positional.len(), keywords, arguments.rest.is_some()))
+    let given = (arguments.positional.len(), keywords, arguments.rest.is_some());
+    FxBuildHasher.hash_one((receiver, given))
+}
+
+fn takes_receiver(closure: &Closure<'_>) -> bool {
+    matches!(closure.function.kind, FunctionKind::ExplicitSelf | FunctionKind::ExplicitClass)
 }
 
 /// The arguments other than the receiver.
@@ -157,7 +166,5 @@ fn given_to<'a>(
     closure: &Closure<'_>,
     arguments: &Arguments<'a>,
 ) -> impl Iterator<Item = Value<'a>> {
-    let has_receiver =
-        matches!(closure.function.kind, FunctionKind::ExplicitSelf | FunctionKind::ExplicitClass);
-    arguments.values().skip(usize::from(has_receiver))
+    arguments.values().skip(usize::from(takes_receiver(closure)))
 }

@@ -66,7 +66,10 @@ impl<'a> Evaluator<'a> {
                 };
                 may_be_content
                     && !self.is_telling(object)
-                    && (levels == 1 || object.parts().all(|part| self.is_content(part, levels - 1)))
+                    && object.parts().all(|part| match levels {
+                        1 => !self.can_be_called_on(part),
+                        _ => self.is_content(part, levels - 1),
+                    })
             }
             Value::Library(library) if library.taint.has(Taint::FETCHED) => {
                 !self.paths[library.path].library.is_some_and(|it| it.tracks_changes)
@@ -74,6 +77,11 @@ impl<'a> Evaluator<'a> {
             _ => self.is_plain(option),
         };
         value.options().iter().all(is_content)
+    }
+
+    fn can_be_called_on(&self, value: Value<'a>) -> bool {
+        let is_lasting = |option: &Value<'a>| !matches!(option, Value::Object(id) if !self.object(*id).is_shared);
+        value.is_function() || self.is_service(self.keep_options(value, is_lasting))
     }
 
     /// It may be a tool or a request.
