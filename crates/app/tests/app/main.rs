@@ -7,8 +7,8 @@ mod mapping;
 mod plans;
 #[cfg(unix)]
 mod refresh;
-mod reviewing;
 mod releases;
+mod reviewing;
 mod round_trips;
 
 use std::path::Path;

@@ -30,8 +30,7 @@ pub struct Body<'a> {
     pub procedure: Option<&'a str>,
     /// It has a name or a title, as something to be saved has.
     pub is_named: bool,
-    /// Its media type says so.
-    pub is_sparql_query: bool,
+    pub media_type: &'a str,
 }
 
 pub fn is_provider_url(url: &str, names_model: bool) -> bool {
@@ -108,7 +107,11 @@ fn of_post(url: &str, body: Body<'_>) -> Judged {
         || matches!(before, "search" | "list") && !last.contains(HOLE) && !orders(last)
     {
         Judged::new(Effect::Read, "HTTP POST that asks")
-    } else if body.is_sparql_query || body.query.is_some() && last == "sparql" {
+    } else if body.media_type.starts_with("multipart/mixed") && url.contains("batch") {
+        Judged::new(Effect::Unknown, "HTTP POST of a batch of requests")
+    } else if body.media_type.starts_with("application/sparql-query")
+        || body.query.is_some() && last == "sparql"
+    {
         Judged::new(Effect::Read, "SPARQL query")
     } else if body.query.is_some() && (is_untold || !body.is_named && !orders(last)) {
         Judged::new(Effect::Unknown, "HTTP POST of a query")

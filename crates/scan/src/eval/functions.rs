@@ -1,10 +1,11 @@
 //! Running a function of the repository.
 
-use offramp_syntax::ir::{self, FunctionKind, ParameterKind, THIS, Target};
+use offramp_syntax::ir::{self, Expr, FunctionKind, ParameterKind, Stmt, THIS, Target};
 
 use super::branches::Flow;
 use super::compiled::is_for_last;
 use super::heap::Kind;
+use super::rivals::returns;
 use super::scopes::ScopeId;
 use super::trace::{CUT_SHORT, EventKind, NodeId};
 use super::value::{Closure, Site, Taint, Value};
@@ -146,7 +147,8 @@ impl<'a> Evaluator<'a> {
         };
         let is_late_start_up = self.serving
             && has_installed
-            && self.is_service(result)
+            && (self.is_service(result)
+                || result.is_absent() && !self.stack.is_empty() && runs_once(function))
             && !arguments.values().any(is_request_data);
         if is_late_start_up {
             self.share_since(&watch);
@@ -266,4 +268,9 @@ impl<'a> Evaluator<'a> {
             self.assign(&parameter.target, value);
         }
     }
+}
+
+/// It starts by leaving if a flag is set.
+fn runs_once(function: &ir::Function<'_>) -> bool {
+    matches!(function.body, [Stmt::If([(Expr::Member(_) | Expr::Name(_), body)], []), ..] if returns(body))
 }

@@ -5,6 +5,7 @@ use offramp_syntax::ir::{Expr, Stmt, Try};
 use super::Evaluator;
 use super::branches::{Flow, Fork};
 use super::repetition::Times;
+use super::rivals::returns;
 use super::trace::Remark;
 use super::value::{Taint, Value};
 use crate::knowledge::KNOWLEDGE;
@@ -32,8 +33,9 @@ impl<'a> Evaluator<'a> {
             self.arm(&mut fork, |this| this.run_under(refused, handler));
         }
         let flow = self.merge(fork);
-        // Where success leaves, what follows runs only after a failure.
-        if swallows_refusal && ended <= Flow::Break && flow > Flow::Break {
+        // Where success leaves, what follows is there for a failure.
+        let success_leaves = ended <= Flow::Break || may_return(attempt.body);
+        if swallows_refusal && success_leaves && flow > Flow::Break {
             self.frame.control |= refused;
             if self.frame.times != Times::ONCE && self.frame.times != Times::PerItem {
                 self.remark(Remark::Retries, self.site(0));
@@ -68,6 +70,14 @@ impl<'a> Evaluator<'a> {
         let value = self.peek(tested);
         let is_marked = |it: &Value<'a>| it.is_vague() && self.taint(*it).has(Taint::REFUSED);
         value.options().iter().any(Value::is_absent) && value.options().iter().any(is_marked)
+    }
+}
+
+fn may_return(block: &[Stmt<'_>]) -> bool {
+    match block.last() {
+        Some(Stmt::Block(inner)) => may_return(inner),
+        Some(Stmt::If(arms, [])) => arms.iter().all(|(_, body)| returns(body)),
+        _ => false,
     }
 }
 

@@ -217,7 +217,7 @@ impl<'a> Discovery<'a> {
         let method = around
             .last()
             .copied()
-            .or(methods.find(|it| it.start > site.offset))
+            .or_else(|| is_own.then(|| methods.find(|it| it.start > site.offset))?)
             .filter(|it| !it.class.is_empty());
         if let Some(method) = method.filter(|_| is_own && levels == MAX_CLIMB)
             && self.climbed.insert((site.file, method.class))

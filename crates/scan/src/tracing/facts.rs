@@ -198,7 +198,7 @@ impl<'a> Assembly<'a, '_> {
             effect: executor.effect,
             label: match executor.doubt {
                 None => executor.label.to_owned(),
-                Some(Doubt::SigningIn) => format!("{} while signing in", executor.label),
+                Some(Doubt::SigningIn) => format!("{} during sign-in", executor.label),
                 Some(Doubt::SharedByMostTools) => {
                     format!("{}, which most of the server's read-only tools share", executor.label)
                 }

@@ -25,7 +25,10 @@ impl<'a> Evaluator<'a> {
                 Value::Library(class) if self.paths[class.path].last_name() == "str" => {
                     self.is_of_kind(first, "string").value()
                 }
-                _ => Value::DATA,
+                _ => {
+                    self.note_request_check(second, at);
+                    Value::DATA
+                }
             },
             Builtin::List | Builtin::Keys | Builtin::Values | Builtin::Entries => {
                 let items = match builtin {
@@ -70,6 +73,21 @@ impl<'a> Evaluator<'a> {
                     self.object_mut(id).fields.push((LENGTH, length));
                 }
                 range
+            }
+            Builtin::Members => {
+                let mut members = self.entries(first).0;
+                for name in self.method_names(first) {
+                    members.push((name, self.member(first, name)));
+                }
+                members.retain(|(_, member)| second.is_absent() || member.is_traced());
+                if members.is_empty() {
+                    return Value::DATA;
+                }
+                let pair = |(name, member)| {
+                    self.list(vec![self.text(name, at.site, Taint::NONE), member], true)
+                };
+                let pairs = members.into_iter().map(pair).collect();
+                self.list(pairs, false)
             }
             Builtin::Enumerate => self.enumerated(first),
             Builtin::Zip => {

@@ -70,11 +70,15 @@ impl<'a> Evaluator<'a> {
         for &(file, part) in parts.iter().filter(|_| is_named) {
             self.linker.values.insert((file, part.name), Value::Object(id));
         }
+        for (position, member) in class.members.iter().enumerate() {
+            self.linker.members.entry((id, member.name)).or_default().positions.push(position);
+        }
         for (file, member) in members() {
             let Some(function) = function_of(&member) else { continue };
             self.frame.file = file;
             let method = self.close_over(function, Some(id));
             self.object_mut(id).fields.push((member.name, method));
+            self.linker.members.entry((id, member.name)).or_default().methods.push(method);
         }
         for &(file, part) in parts {
             self.frame.file = file;

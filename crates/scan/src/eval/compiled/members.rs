@@ -27,6 +27,20 @@ impl<'a> Evaluator<'a> {
     fn declaration(
         &self,
         value: Value<'a>,
+        name: &str,
+        fits: impl Fn(MemberKind) -> bool,
+    ) -> Option<Declaration<'a>> {
+        self.lineage(self.class_of(value)?).into_iter().find_map(|(class, definition)| {
+            let positions = &self.linker.members.get(&(class, name))?.positions;
+            let members = definition.class.members;
+            let &at = positions.iter().find(|&&at| fits(members[at].kind))?;
+            Some((&members[at], class, definition.files[at]))
+        })
+    }
+
+    fn find_declaration(
+        &self,
+        value: Value<'a>,
         fits: impl Fn(&ClassMember<'a>) -> bool,
     ) -> Option<Declaration<'a>> {
         self.lineage(self.class_of(value)?).into_iter().find_map(|(class, definition)| {
@@ -37,13 +51,12 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn declares(&self, value: Value<'a>, name: &str) -> bool {
-        self.declaration(value, |member| member.name == name).is_some()
+        self.declaration(value, name, |_| true).is_some()
     }
 
     /// Every overload of a method, bound to its receiver.
     pub(super) fn method(&mut self, receiver: Value<'a>, name: &'a str) -> Option<Value<'a>> {
-        let (member, ..) =
-            self.declaration(receiver, |it| it.name == name && it.kind == MemberKind::Shared)?;
+        let (member, ..) = self.declaration(receiver, name, |kind| kind == MemberKind::Shared)?;
         let class = self.class_of(receiver)?;
         let own = self.method_among(&self.lineage(class), receiver, name);
         // Called on the class itself, it is static.
@@ -85,7 +98,8 @@ impl<'a> Evaluator<'a> {
         let (mut overloads, mut counts) = (Vec::new(), Vec::new());
         for &(class, _) in classes {
             let overridden = counts.len();
-            for &(_, method) in self.object(class).fields.iter().filter(|(field, _)| *field == name)
+            for &method in
+                self.linker.members.get(&(class, name)).into_iter().flat_map(|it| &it.methods)
             {
                 let Value::Function(closure) = method else { continue };
                 let count = closure.function.parameters.len();
@@ -182,9 +196,8 @@ impl<'a> Evaluator<'a> {
     ) -> Value<'a> {
         let receiver = Value::Object(id);
         let is_class = matches!(self.object(id).kind, Kind::Class(_));
-        let field =
-            self.declaration(receiver, |it| it.name == name && it.kind != MemberKind::Shared);
-        let own = self.object(id).field(name).filter(|_| !is_class);
+        let field = self.declaration(receiver, name, |kind| kind != MemberKind::Shared);
+        let own = if is_class { None } else { self.object(id).field(name) };
         match (field, own) {
             (Some((member, class, file)), _) if member.kind == MemberKind::Lazy => {
                 let value = self.lazy_member(class, member, file);
@@ -276,9 +289,9 @@ impl<'a> Evaluator<'a> {
             this.eval(value)
         });
         self.object_mut(class).fields[slot].1 = value;
-        if let Some((block, owner, file)) = self.declaration(Value::Object(class), |it| {
-            it.name == INITIALISER && it.kind == MemberKind::Lazy
-        }) {
+        if let Some((block, owner, file)) =
+            self.declaration(Value::Object(class), INITIALISER, |kind| kind == MemberKind::Lazy)
+        {
             self.lazy_member(owner, block, file);
         }
         self.object(class).fields[slot].1
@@ -286,8 +299,7 @@ impl<'a> Evaluator<'a> {
 
     /// Where a field is stored: a static one is its class's, whatever it is reached through.
     pub(super) fn holder_of(&mut self, id: ObjectId, name: &'a str) -> ObjectId {
-        let found = self
-            .declaration(Value::Object(id), |it| it.name == name && it.kind == MemberKind::Lazy);
+        let found = self.declaration(Value::Object(id), name, |kind| kind == MemberKind::Lazy);
         found.map_or(id, |(member, class, file)| {
             self.lazy_member(class, member, file);
             class
@@ -331,7 +343,7 @@ impl<'a> Evaluator<'a> {
         }
         let property = after_verb(name, &["get", "is", "set"]).unwrap_or(name);
         let is_jvm = self.language().platform() == Language::Java;
-        let (field, ..) = self.declaration(receiver, |it| {
+        let (field, ..) = self.find_declaration(receiver, |it| {
             is_jvm && it.kind != MemberKind::Shared && same_word(it.name, property)
         })?;
         match arguments.positional[..] {

@@ -14,6 +14,7 @@ mod values;
 
 use offramp_syntax::Namespaces;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::heap::ObjectId;
 use super::value::Value;
@@ -41,8 +42,16 @@ pub struct Linker<'a> {
     /// The classes of each file that has been defined whole.
     classes: FxHashMap<u32, Vec<ObjectId>>,
     declared: FxHashSet<u32>,
+    /// The positions of a class's members by name, and its methods.
+    members: FxHashMap<(ObjectId, &'a str), Members<'a>>,
     heirs: FxHashMap<ObjectId, Option<&'a [ObjectId]>>,
     likes: FxHashMap<&'a str, Option<Like>>,
+}
+
+#[derive(Default)]
+struct Members<'a> {
+    positions: SmallVec<[usize; 1]>,
+    methods: SmallVec<[Value<'a>; 1]>,
 }
 
 impl<'a> Linker<'a> {

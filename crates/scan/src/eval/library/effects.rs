@@ -6,7 +6,7 @@ use super::Call;
 use crate::effects::{self, Body, Judged};
 use crate::eval::Evaluator;
 use crate::eval::heap::Kind;
-use crate::eval::value::{Taint, Text, Value};
+use crate::eval::value::{Taint, Value};
 use crate::knowledge::schema::Selector;
 use crate::knowledge::{OPEN_FILE, Path};
 
@@ -57,11 +57,11 @@ impl<'a> Evaluator<'a> {
         // A batch is a list of calls.
         let procedure =
             [body, self.element(body)].map(|call| self.any_field(call, &["method", "command"]));
-        let procedure = procedure.iter().find_map(Value::exact_text);
+        let procedure =
+            procedure.iter().find_map(Value::exact_text).or_else(|| self.jmap_method(body));
         let has_query = self.has_own_field(body, "query");
         let is_named = ["name", "title"].iter().any(|field| self.has_own_field(body, field));
-        let is_sparql_query =
-            self.media_type(call).is_some_and(|it| it.starts_with("application/sparql-query"));
+        let media_type = self.media_type(call).unwrap_or_default();
         let mut worst = Judged::new(Effect::Bookkeeping, "");
         for method in spellings(methods) {
             for (url, query) in
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
                                 query: query.or(has_query.then_some("\0")),
                                 procedure,
                                 is_named,
-                                is_sparql_query,
+                                media_type,
                             },
                         )
                     });
@@ -86,11 +86,26 @@ impl<'a> Evaluator<'a> {
         self.finish_call(worst, call)
     }
 
+    /// JMAP sends a list of calls, each with its method first. Only three kinds of them change anything.
+    fn jmap_method(&mut self, body: Value<'a>) -> Option<&'static str> {
+        let calls = self.fields_of(body, "methodCalls");
+        let mut changes = None;
+        for call in self.items(self.present(calls)).values {
+            let name = self.index(call, Value::Integer(0)).exact_text()?;
+            let is_change = ["/set", "/copy", "/import"].iter().any(|end| name.ends_with(end));
+            changes = changes.max(Some(is_change));
+        }
+        changes.map(|changes| if changes { "set" } else { "get" })
+    }
+
     fn media_type(&mut self, call: Call<'a, '_>) -> Option<&'a str> {
         let options = call.arguments.positional.last().copied().unwrap_or(Value::Null);
         let headers =
             call.arguments.keyword("headers").unwrap_or_else(|| self.fields_of(options, "headers"));
-        self.any_field(headers, &["Content-Type", "content-type"]).texts().find_map(Text::exact)
+        self.any_field(headers, &["Content-Type", "content-type"])
+            .texts()
+            .next()
+            .map(|text| text.value)
     }
 
     pub(super) fn graphql(&mut self, document: &'a Selector, call: Call<'a, '_>) -> Value<'a> {

@@ -23,6 +23,9 @@ pub const USE: &str = "<use>";
 /// The field that says which sampling client a value is.
 const SAMPLES: &str = "samples";
 
+/// What the Python SDK calls on a session for each request that it receives.
+const RECEIVING_METHOD: &str = "_received_request";
+
 /// A place where code relies on a feature.
 #[derive(Clone, Copy)]
 pub(in crate::eval) struct Place<'a> {
@@ -102,6 +105,26 @@ impl<'a> Evaluator<'a> {
                 .or_else(|| call.arguments.positional.last().copied());
             self.note_handler(used, handler.unwrap_or(Value::Null), call.callee);
         }
+    }
+
+    /// A session of the host's own answers sampling where it tests what it has received for that.
+    pub(in crate::eval) fn note_request_check(&mut self, class: Value<'a>, at: At<'a>) {
+        let (Value::Library(&class), Some(running)) = (class, self.stack.last()) else { return };
+        let function = running.function;
+        if function.name != RECEIVING_METHOD
+            || self.paths[class.path].last_name() != "CreateMessageRequest"
+        {
+            return;
+        }
+        let call = Call { callee: class, this: None, arguments: &Arguments::default(), at };
+        let used = self.find_use(
+            self.place(Feature::Sampling, Method::Handler, call),
+            Role::Client,
+            &Request::default(),
+        );
+        let method = self.modules.function(at.site.file, function.index).closure;
+        let handler = method.map_or(Value::Null, |method| self.as_entry(method));
+        self.note_handler(used, handler, class);
     }
 
     fn note_handler(&mut self, used: usize, handler: Value<'a>, callee: Library) {

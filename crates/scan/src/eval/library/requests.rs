@@ -65,6 +65,9 @@ impl<'a> Evaluator<'a> {
             .copied()
             .or(call.arguments.keyword("request"))
             .unwrap_or(Value::Null);
+        if self.fields_of(first, "method").texts().any(|method| method.value == "tools/call") {
+            self.unknown_effect("another server's tool".into(), call.arguments, call.at);
+        }
         for (request, feature) in self.requests(first) {
             let place = Place { checks: Checks::Never, ..self.place(feature, Method::Push, call) };
             let reply = self.make_request(request, place);

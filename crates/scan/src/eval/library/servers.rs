@@ -1,6 +1,7 @@
 //! Servers and what is registered on them.
 
 use offramp_model::{OriginKind, Scope};
+use offramp_syntax::ir::Expr;
 use offramp_syntax::{Language, parent_folder};
 
 use super::Call;
@@ -132,7 +133,7 @@ impl<'a> Evaluator<'a> {
             for item in self.items(list).values {
                 self.register_one(rule, Call { arguments: &Arguments::of(&[item]), ..call });
             }
-        } else if self.select(&rule.handler, call).is_absent() {
+        } else if self.select(&rule.handler, call).is_absent() && !is_decorating(call) {
             return Some(self.partial(Value::Library(callee), call.arguments));
         } else {
             self.register_one(rule, call);
@@ -303,6 +304,11 @@ impl<'a> Evaluator<'a> {
         named.push(origins.len());
         origins.push(origin);
     }
+}
+
+/// It is the second call of `tool(...)(handler)`.
+fn is_decorating(call: Call<'_, '_>) -> bool {
+    call.at.call.is_some_and(|call| matches!(call.callee, Expr::Call(_)))
 }
 
 /// `ReadHTTPLogAsync` becomes `read_http_log`.

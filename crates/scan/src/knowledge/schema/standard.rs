@@ -73,6 +73,8 @@ pub enum Builtin {
     MapOfPairs,
     /// Runs its last argument with the first as its receiver, or alone on a new record.
     Within,
+    /// The names and values in a module or an object.
+    Members,
     /// An object whose members come from a function.
     Proxy,
     /// A dataclass field's default.
