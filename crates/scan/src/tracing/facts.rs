@@ -15,6 +15,7 @@ use super::discovery::Discovery;
 use super::executors::{self, Doubt};
 use super::ordering::in_order;
 use super::origin;
+use super::route::Routes;
 use crate::eval::found::Mount;
 use crate::eval::value::{Closure, Site, Taint};
 use crate::eval::{Evaluator, found};
@@ -24,6 +25,7 @@ use crate::survey::{SourceFile, leftovers};
 struct Assembly<'a, 'e> {
     evaluator: &'e Evaluator<'a>,
     servers: Vec<Server>,
+    routes: Routes,
 }
 
 pub fn assemble<'a>(
@@ -31,7 +33,7 @@ pub fn assemble<'a>(
     traces: Vec<origin::Traced<'a>>,
     discovery: &Discovery<'a>,
 ) -> CodeFacts {
-    let mut assembly = Assembly { evaluator, servers: Vec::new() };
+    let mut assembly = Assembly { evaluator, servers: Vec::new(), routes: Routes::default() };
     let found = &evaluator.found;
     assembly.servers = found
         .servers
@@ -246,7 +248,7 @@ impl<'a> Assembly<'a, '_> {
             nested_tools: nested_tools.collect(),
             origin,
             calls: self.calls(&generation.calls),
-            route: super::route::digest(
+            route: self.routes.digest(
                 self.evaluator,
                 self.evaluator.found.origins[origin].name,
                 generation.calls.iter().map(|call| call.1),
