@@ -19,7 +19,8 @@ pub struct Executor<'a> {
     pub doubt: Option<Doubt>,
     pub call: Option<&'a ir::Call<'a>>,
     pub is_confirmed: bool,
-    /// A model's text goes into it, as opposed to only deciding that it runs.
+    /// A model's text goes into it, as opposed to only deciding that it runs. Not said of a
+    /// nested tool's, where that goes without saying.
     pub is_fed: bool,
 }
 
@@ -75,7 +76,7 @@ pub fn executor<'a>(steps: &[Step<'a>], path: &[usize], act: &Act<'a>) -> Execut
         doubt: is_signing_in.then_some(Doubt::SigningIn),
         label: act.label,
         call: act.call,
-        is_fed: act.data.has(Taint::MODEL),
+        is_fed: act.data.has(Taint::MODEL) && last.nested_tool.or(last.departure).is_none(),
         is_confirmed: last.control.has(Taint::CONSENT),
         site: last.event.site,
         calls: calls(steps, path),
