@@ -46,7 +46,7 @@ plans:
       - input_required
     done: true
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:58:55Z"
+    decided_at: "2027-01-02T15:50:29Z"
     covers:
       - what: sampling
         server: invoices
@@ -55,7 +55,7 @@ plans:
         function: investigate
         server_file: server.py
         fingerprint: 601540e4b406879d
-        route: c75f063eb86b8922
+        route: 039fcbaeeeb62055
         findings:
           - read-only-reaches-write/archive_invoice
           - nested-executor-unknown/lookup_vendor
@@ -68,7 +68,7 @@ plans:
     remove_by: "2099-03-31"
     replacement: tool_argument
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:59:07Z"
+    decided_at: "2027-01-02T15:50:32Z"
     covers:
       - what: sampling
         server: invoices
@@ -84,7 +84,7 @@ plans:
   - id: twice-kxvlnh
     owner: platform-team
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:58:56Z"
+    decided_at: "2027-01-02T15:50:29Z"
     covers:
       - what: sampling
         server: invoices
@@ -102,7 +102,7 @@ plans:
   - id: twice-vkjtdl
     owner: platform-team
     decided_by: platform-lead
-    decided_at: "2027-01-02T14:58:56Z"
+    decided_at: "2027-01-02T15:50:29Z"
     covers:
       - what: sampling
         server: invoices
@@ -125,7 +125,7 @@ acceptances:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:56Z"
+    stated_at: "2027-01-02T15:50:29Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -135,7 +135,7 @@ acceptances:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
 
 corrections:
   - claim:
@@ -145,7 +145,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:01Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -155,7 +155,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: audit_event
@@ -163,7 +163,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:59Z"
+    stated_at: "2027-01-02T15:50:30Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -173,7 +173,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: effect
       of:
@@ -182,7 +182,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:57Z"
+    stated_at: "2027-01-02T15:50:30Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -192,7 +192,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: effect
       of:
@@ -202,7 +202,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:57Z"
+    stated_at: "2027-01-02T15:50:30Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -212,7 +212,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: answer
       question: outside_content
@@ -220,7 +220,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:04Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -230,7 +230,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: state_protected
@@ -238,7 +238,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:02Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -248,7 +248,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: way_to_stop
@@ -256,7 +256,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:03Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -266,7 +266,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: capability_checked
@@ -274,7 +274,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:59Z"
+    stated_at: "2027-01-02T15:50:30Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -284,7 +284,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: review_before_send
@@ -292,7 +292,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:02Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -302,7 +302,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: definitions_shown
@@ -310,7 +310,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:00Z"
+    stated_at: "2027-01-02T15:50:30Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -320,7 +320,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: context_explicit
@@ -328,7 +328,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:00Z"
+    stated_at: "2027-01-02T15:50:30Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -338,7 +338,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: answer
       question: responsibility
@@ -346,7 +346,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:56Z"
+    stated_at: "2027-01-02T15:50:29Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -356,13 +356,13 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: read_only
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:57Z"
+    stated_at: "2027-01-02T15:50:30Z"
     made_on: wcbqvt
     about:
       what: origin
@@ -376,7 +376,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:03Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -386,7 +386,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: edge
       to:
@@ -395,7 +395,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:58:57Z"
+    stated_at: "2027-01-02T15:50:29Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -405,7 +405,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: executor_restricted
@@ -413,7 +413,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:01Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -423,7 +423,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: answer
       question: leads_to_write
@@ -431,7 +431,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:04Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -441,7 +441,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: review_before_return
@@ -449,7 +449,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:01Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -459,7 +459,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: answer
       question: auditable
@@ -467,7 +467,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:03Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -477,7 +477,7 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
   - claim:
       kind: control
       control: spending_limit
@@ -485,7 +485,7 @@ corrections:
     why: Agreed in the platform review
     link: https://tracker.example.com/PAY-7
     stated_by: platform-lead
-    stated_at: "2027-01-02T14:59:02Z"
+    stated_at: "2027-01-02T15:50:31Z"
     made_on: xwsvgg
     about:
       what: sampling
@@ -495,4 +495,4 @@ corrections:
       function: investigate
       server_file: server.py
       fingerprint: 601540e4b406879d
-      route: c75f063eb86b8922
+      route: 039fcbaeeeb62055
