@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Key } from "selenium-webdriver";
 import { desktopFor } from "./desktop.js";
 
 test("a use is reviewed, its options are tried, and a statement outlasts a change", async (t) => {
@@ -45,7 +46,8 @@ test("a use is reviewed, its options are tried, and a statement outlasts a chang
   await page.click("Server-owned", ".tries label");
   await page.lists(".outcome .badge", ["Hold", "Hold"]);
   await page.find(".shifts", "Stays open");
-  await page.click("Plan this");
+  // By key, since the picture above it may still be moving the button.
+  await (await page.find("button", "Plan this")).sendKeys(Key.ENTER);
   await page.find(".replacements label:has(:checked)", "Server-owned");
   await page.submit("Save plan");
 
