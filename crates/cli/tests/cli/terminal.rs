@@ -13,7 +13,10 @@ fn on_a_terminal(desk: &Desk, line: &str) -> std::process::Command {
     let mut command = desk.command("script");
     command.args(["--quiet", "--command", line, "/dev/null"]);
     command.env("TERM", "xterm").env("SHELL", "/bin/sh").env("OFFRAMP", OFFRAMP);
-    command.env_remove("NO_COLOR").env_remove("CLICOLOR");
+    // Where `CI` is set, clap colours any terminal, even a dumb one.
+    for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "CI"] {
+        command.env_remove(variable);
+    }
     command
 }
 
