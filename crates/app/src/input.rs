@@ -13,7 +13,7 @@ use offramp_traffic::TrafficError;
 
 use crate::desk::excerpt;
 use crate::exporting::read_documents;
-use crate::sources::{repositories_in, saved};
+use crate::sources::saved;
 use crate::{AppError, ErrorCode, Progress, Result};
 
 const CODE_EXTENSIONS: [&str; 14] =
@@ -37,13 +37,10 @@ pub enum Input {
 }
 
 impl Input {
+    /// Of [`Input::Each`], the caller reads the repositories that it stands for instead.
     pub(crate) fn read(&self, now: Timestamp, progress: &Progress) -> Result<Vec<Source>> {
         let Some(path) = self.path()? else { return Ok(vec![read_piped(now, progress)?]) };
         let source = match self {
-            Self::Each(_) => {
-                let each = repositories_in(&path)?.into_iter().map(|it| it.read(now, progress));
-                return Ok(each.collect::<Result<Vec<_>>>()?.concat());
-            }
             Self::Path(_) if saved::is_saved_scan(&path) => return saved::read(&path, now),
             Self::Path(_) if path.is_dir() => read_repository(path, now, progress),
             Self::Path(_) if is_guide(&path) => read_documents(path, now, None),
@@ -64,7 +61,8 @@ impl Input {
             .collect())
     }
 
-    fn path(&self) -> Result<Option<PathBuf>> {
+    /// Fails where there is nothing at it.
+    pub(crate) fn path(&self) -> Result<Option<PathBuf>> {
         let (Self::Path(given) | Self::Each(given) | Self::Log(given) | Self::Settings(given)) =
             self
         else {

@@ -16,6 +16,7 @@ use offramp_review::gate::{Adopter, is_forbidden};
 use offramp_review::{Review, describe, without_suffix};
 
 use crate::present::Status;
+use crate::sources::Readers;
 use crate::{AppError, Clock, ErrorCode, Input, Progress, Result, project, sources};
 
 const MOST_SUGGESTIONS: usize = 5;
@@ -103,9 +104,16 @@ pub fn scan(
     clock: &Clock,
     progress: &Progress,
 ) -> Result<Snapshot> {
-    let now = clock.now();
-    let read = inputs.iter().map(|input| input.read(now.timestamp(), progress));
-    let mut sources: Vec<_> = read.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let (now, mut singles) = (clock.now(), Vec::new());
+    for input in inputs {
+        match (input, input.path()?) {
+            (Input::Each(_), Some(folder)) => singles.extend(sources::repositories_in(&folder)?),
+            _ => singles.push(input.clone()),
+        }
+    }
+    let read =
+        Readers::new(false)?.each(&singles, progress, |it| it.read(now.timestamp(), progress));
+    let mut sources: Vec<_> = read?.into_iter().flatten().collect();
     let (mut known, mut are_new) = (sources::Known::default(), Vec::new());
     for source in &mut sources {
         let is_new = known.at_place_of(source).is_none();

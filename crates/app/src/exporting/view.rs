@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 pub use super::formats::{ExportFormat, FORMATS, FormatGroup, FormatView};
 
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
 pub struct ExportRequest {
     pub format: ExportFormat,
     /// Ids or plans' keys. Empty for everything.

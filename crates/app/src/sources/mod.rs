@@ -3,6 +3,7 @@
 mod folders;
 mod identity;
 mod neighbours;
+mod readers;
 mod refresh;
 mod rotation;
 pub(crate) mod saved;
@@ -12,10 +13,11 @@ pub(crate) use folders::repositories_in;
 pub(crate) use identity::{Known, find_source, is_same_place};
 use offramp_model::source::Source;
 use offramp_review::describe::{self, count};
+pub(crate) use readers::Readers;
 use storing::{changed_parts, replace};
 
 use crate::view::Outcome;
-use crate::{AppError, Input, Progress, Result, Workspace, input};
+use crate::{AppError, Input, Progress, Result, Workspace};
 
 const MOST_NAMES: usize = 3;
 
@@ -23,7 +25,7 @@ impl Workspace {
     /// Adds all of `inputs` or, if one cannot be read, none. A source that is there is read anew.
     /// Of a folder of repositories, those that can be read are added.
     pub fn add(&self, inputs: &[Input], progress: &Progress) -> Result<Outcome> {
-        let (read, failures) = self.reading(|| self.read_all(inputs, progress))?;
+        let (read, failures) = self.read_all(&Readers::new(self.gives_way)?, inputs, progress)?;
         self.change(|transaction, before| {
             let (keys, mut notices) = replace(transaction, &before, read)?;
             let new = keys.iter().filter(|key| before.source(key).is_none());
@@ -39,39 +41,32 @@ impl Workspace {
 
     fn read_all(
         &self,
+        readers: &Readers,
         inputs: &[Input],
         progress: &Progress,
     ) -> Result<(Vec<Source>, Vec<AppError>)> {
-        let now = self.clock.now().timestamp();
-        let (mut read, mut failures) = (Vec::new(), Vec::new());
+        let (now, mut singles) = (self.clock.now().timestamp(), Vec::new());
         for input in inputs {
-            let Some(many) = folders::spread(input)? else {
-                read.extend(input.read_to_keep(now, progress)?);
-                continue;
-            };
-            for one in many.iter().take_while(|_| !progress.is_cancelled()) {
-                match one.read_to_keep(now, progress) {
-                    Ok(sources) => read.extend(sources),
-                    Err(error) => failures.push(error),
-                }
+            input.path()?;
+            match folders::spread(input)? {
+                Some(many) => singles.extend(many.into_iter().map(|one| (one, true))),
+                None => singles.push((input.clone(), false)),
             }
         }
-        if progress.is_cancelled() { Err(input::cancelled()) } else { Ok((read, failures)) }
-    }
-
-    /// Runs the long part of a scan. A thread cannot get its priority back, so it has its own.
-    fn reading<T: Send>(&self, read: impl FnOnce() -> T + Send) -> T {
-        if !self.gives_way {
-            return read();
+        let results = readers.each(&singles, progress, |(input, is_one_of_many)| {
+            match input.read_to_keep(now, progress) {
+                Err(error) if !is_one_of_many => Err(error),
+                result => Ok(result),
+            }
+        })?;
+        let (mut read, mut failures) = (Vec::new(), Vec::new());
+        for result in results {
+            match result {
+                Ok(sources) => read.extend(sources),
+                Err(error) => failures.push(error),
+            }
         }
-        let politely = || {
-            // Only on Linux is this a trait of one thread, and of those that it starts.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(10);
-            read()
-        };
-        let result = std::thread::scope(|scope| scope.spawn(politely).join());
-        result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        Ok((read, failures))
     }
 
     /// Takes a source's key, name or path, and returns a sentence that says what was done.

@@ -1,11 +1,15 @@
 //! Reading again what has changed, and loading no more of the rest than its review needs.
 
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
 use offramp_model::history::{Counts, Item};
 use offramp_model::source::{Outline, Source};
 use offramp_review::describe::{self, count};
 use offramp_store::Transaction;
+use rayon::prelude::*;
 
-use super::{MOST_NAMES, identity, neighbours, replace};
+use super::{MOST_NAMES, Readers, identity, neighbours, replace};
 use crate::view::Outcome;
 use crate::workspace::Failure;
 use crate::{AppError, Progress, Result, Snapshot, Workspace, input};
@@ -30,18 +34,21 @@ impl Workspace {
     pub fn refresh_some(&self, names: &[String], progress: &Progress) -> Result<Outcome> {
         let all = self.look(|transaction| Ok(transaction.outlines()?))?;
         let find = |name: &String| identity::find(&all, name, |it| (&it.key, &it.name, &it.path));
-        let chosen = match names {
+        let chosen: Vec<_> = match names {
             [] => all.iter().collect(),
             _ => names.iter().map(find).collect::<Result<Vec<_>>>()?,
         };
-        let stale = self.reading(|| {
-            let is_stale = |it: &&Outline| {
-                !it.stamp.as_ref().is_some_and(|stamp| offramp_scan::is_unchanged(&it.path, stamp))
-            };
-            Vec::from_iter(chosen.iter().copied().filter(is_stale).map(|it| it.key.clone()))
-        });
+        // One source may have been named twice.
+        let chosen: IndexMap<_, _> = chosen.into_iter().map(|it| (&it.key, it)).collect();
+        let chosen: Vec<_> = chosen.into_values().collect();
+        let readers = Readers::new(self.gives_way)?;
+        let is_stale = |it: &&&Outline| {
+            !it.stamp.as_ref().is_some_and(|stamp| offramp_scan::is_unchanged(&it.path, stamp))
+        };
+        let stale: Vec<_> =
+            readers.run(|| chosen.par_iter().filter(is_stale).map(|it| it.key.clone()).collect());
         let stale = self.look(|transaction| Ok(transaction.sources_among(&stale)?))?;
-        let reading = self.reading(|| self.read_again(&chosen, &stale, progress))?;
+        let reading = self.read_again(&readers, &chosen, &stale, progress)?;
 
         let part = self.part_for(&reading, &all)?;
         let Reading { fresh, unchanged, failed, .. } = reading;
@@ -60,23 +67,23 @@ impl Workspace {
 
     fn read_again<'a>(
         &self,
+        readers: &Readers,
         chosen: &[&'a Outline],
         stale: &[Source],
         progress: &Progress,
     ) -> Result<Reading<'a>> {
         let (now, mut reading) = (self.clock.now().timestamp(), Reading::default());
-        let stale: std::collections::HashMap<_, _> = stale.iter().map(|it| (&it.key, it)).collect();
+        let read = readers.each(stale, progress, |it| Ok(input::read_again(it, now, progress)))?;
+        let mut read: HashMap<_, _> =
+            stale.iter().zip(read).map(|(earlier, it)| (&earlier.key, (earlier, it))).collect();
         for &outline in chosen {
-            let earlier = stale.get(&outline.key);
-            match earlier.map_or(Ok(None), |it| input::read_again(it, now, progress)) {
-                _ if progress.is_cancelled() => return Err(input::cancelled()),
-                Ok(Some(fresh)) => {
-                    reading.has_new_keys |=
-                        !earlier.is_some_and(|it| identity::keeps_its_key(it, &fresh));
+            match read.remove(&outline.key) {
+                Some((earlier, Ok(Some(fresh)))) => {
+                    reading.has_new_keys |= !identity::keeps_its_key(earlier, &fresh);
                     reading.fresh.push((&outline.key, fresh));
                 }
-                Ok(None) => reading.unchanged.push(outline),
-                Err(error) => reading.failed.push((&outline.key, error)),
+                Some((_, Err(error))) => reading.failed.push((&outline.key, error)),
+                Some((_, Ok(None))) | None => reading.unchanged.push(outline),
             }
         }
         Ok(reading)
