@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use offramp_model::project::Project;
 use offramp_model::source::{Facts, Source, Stamp};
 use offramp_review::graph::Graph;
 use offramp_scan::{Owners, ScanError};
@@ -42,7 +43,7 @@ impl Input {
         let Some(path) = self.path()? else { return Ok(vec![read_piped(now, progress)?]) };
         let source = match self {
             Self::Path(_) if saved::is_saved_scan(&path) => return saved::read(&path, now),
-            Self::Path(_) if path.is_dir() => read_repository(path, now, progress),
+            Self::Path(_) if path.is_dir() => read_repository(path, now, progress).map(|it| it.0),
             Self::Path(_) if is_guide(&path) => read_documents(path, now, None),
             Self::Path(_) if offramp_traffic::is_settings_file(&path) => read_settings(path, now),
             Self::Settings(_) => read_settings(path, now),
@@ -68,8 +69,12 @@ impl Input {
         else {
             return Ok(None);
         };
-        dunce::canonicalize(given).map(Some).map_err(|error| unreadable(given, &error))
+        resolved(given).map(Some)
     }
+}
+
+pub(crate) fn resolved(path: &Path) -> Result<PathBuf> {
+    dunce::canonicalize(path).map_err(|error| unreadable(path, &error))
 }
 
 /// Reads a stored source's path anew, as the kind of source that it was. A piped log has none.
@@ -90,7 +95,7 @@ pub(crate) fn read_again(
                 AppError::new(ErrorCode::BadSavedScan, message, "Add the file again.")
             })
         }
-        Facts::Code { .. } => read_repository(path, now, progress),
+        Facts::Code { .. } => read_repository(path, now, progress).map(|it| it.0),
         Facts::Settings(_) => read_settings(path, now),
         Facts::Logs(_) => read_logs(path, now, progress),
         Facts::Inventory(_) => read_documents(path, now, Some(source)),
@@ -121,11 +126,17 @@ fn cited_files(source: &Source) -> impl Iterator<Item = String> + use<> {
     files.into_iter()
 }
 
-fn read_repository(path: PathBuf, now: Timestamp, progress: &Progress) -> Result<Source> {
+/// Also gives its `offramp.yaml`, parsed.
+pub(crate) fn read_repository(
+    path: PathBuf,
+    now: Timestamp,
+    progress: &Progress,
+) -> Result<(Source, Option<Project>)> {
     let project = offramp_store::project::read_text(&path)?;
     let parsed = project.as_deref().map(|text| crate::project::parse(&path, text)).transpose()?;
-    let mut facts = offramp_scan::scan(&path, &parsed.unwrap_or_default().analysis, progress)
-        .map_err(|error| match error {
+    let analysis = parsed.as_ref().map(|it| it.analysis.clone()).unwrap_or_default();
+    let mut facts =
+        offramp_scan::scan(&path, &analysis, progress).map_err(|error| match error {
             ScanError::Unreadable { path, source } => unreadable(&path, &source),
             ScanError::Cancelled => cancelled(),
             ScanError::Settings(_) => AppError::new(
@@ -156,7 +167,7 @@ fn read_repository(path: PathBuf, now: Timestamp, progress: &Progress) -> Result
         source.owners =
             lines.filter(|it| !it.0.is_empty()).map(|(lines, file)| (file, lines)).collect();
     }
-    Ok(source)
+    Ok((source, parsed))
 }
 
 pub(crate) fn is_code(path: &Path) -> bool {

@@ -13,6 +13,7 @@ mod planning;
 mod present;
 mod project;
 pub mod report;
+mod reviewed;
 pub mod reviewing;
 mod snapshot;
 mod sources;

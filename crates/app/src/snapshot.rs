@@ -1,10 +1,8 @@
 //! Sources, their review and their plans at one moment. Every view is made from one.
 
-use std::cell::LazyCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use crate::view::PlanFileState;
 use jiff::civil::Date;
 use offramp_model::history::Item;
 use offramp_model::plan::Plan;
@@ -12,67 +10,20 @@ use offramp_model::project::{Agreement, Project};
 use offramp_model::source::{ServerLink, Source};
 use offramp_model::statement::Statement;
 use offramp_review::follow::{Follower, Standing, Whereabouts};
-use offramp_review::gate::{Adopter, is_forbidden};
 use offramp_review::{Review, describe, without_suffix};
 
 use crate::present::Status;
+use crate::reviewed::{Projects, Reviewed};
 use crate::sources::Readers;
-use crate::{AppError, Clock, ErrorCode, Input, Progress, Result, project, sources};
+use crate::view::PlanFileState;
+use crate::{AppError, Clock, ErrorCode, Input, Progress, Result, sources};
 
 const MOST_SUGGESTIONS: usize = 5;
 
-pub(crate) struct Reviewed {
-    pub sources: Vec<Source>,
-    pub links: Vec<ServerLink>,
-    pub statements: Vec<Statement>,
-    pub review: Review,
-    source_by_key: HashMap<String, usize>,
-    /// Each repository's `offramp.yaml`, by its key.
-    projects: HashMap<String, Project>,
-}
-
-impl Reviewed {
-    pub fn new(sources: Vec<Source>, links: Vec<ServerLink>, statements: Vec<Statement>) -> Self {
-        let source_by_key = sources.iter().map(|source| source.key.clone()).zip(0..).collect();
-        // A file that does not parse was refused before its source was kept.
-        let parsed = |it: &Source| {
-            Some((it.key.clone(), project::parse(&it.path, it.project.as_ref()?).ok()?))
-        };
-        let projects = sources.iter().filter_map(parsed).collect();
-        let review = Review::with_statements(&sources, &links, &statements);
-        let mut reviewed = Self { sources, links, statements, review, source_by_key, projects };
-        let new = reviewed.unknown_to_files();
-        reviewed.review.mark_new(&new);
-        reviewed
-    }
-
-    /// What the repositories' own files say, tied to this review.
-    fn items_in_files(&self) -> Vec<Item> {
-        let adopter = LazyCell::new(|| Adopter::new(&self.review, &self.sources));
-        let files = self.sources.iter().filter_map(|it| Some((it, self.projects.get(&it.key)?)));
-        files.flat_map(|(source, project)| adopter.items(source, project)).collect()
-    }
-
-    /// The subjects that their repository's file forbids and does not know.
-    fn unknown_to_files(&self) -> Vec<usize> {
-        if self.projects.is_empty() {
-            return Vec::new();
-        }
-        let (items, follower) = (self.items_in_files(), Follower::new(&self.review, &self.sources));
-        let places =
-            follower.locate_all(items.iter().filter_map(Item::plan).flat_map(|it| &it.anchors));
-        let known: HashSet<_> = places.iter().filter_map(Whereabouts::subject).collect();
-        let subjects = self.review.subjects.iter().enumerate().filter(|(index, subject)| {
-            let policy = self.projects.get(&subject.source).map(|project| &project.policy);
-            !known.contains(index)
-                && policy.is_some_and(|it| is_forbidden(&self.review, it, *index))
-        });
-        subjects.map(|(index, _)| index).collect()
-    }
-}
-
 pub struct Snapshot {
-    reviewed: Arc<Reviewed>,
+    pub(crate) reviewed: Arc<Reviewed>,
+    /// As they are stored, in the order of the review's.
+    statements: Vec<Statement>,
     /// In the order of their numbers.
     pub(crate) plans: Vec<Plan>,
     /// For each plan, the whereabouts of each of its anchors.
@@ -124,29 +75,41 @@ pub fn scan(
         }
     }
     let sources = sources.into_iter().zip(are_new).filter(|it| it.1).map(|it| it.0).collect();
-    let unlinked = Snapshot::of_files(sources, Vec::new(), now.date());
+    let unlinked = Snapshot::of_files(sources, Vec::new(), Projects::new(), now.date());
     if links.is_empty() {
         return Ok(unlinked);
     }
     let links = links.iter().map(|link| unlinked.checked_link(link)).collect::<Result<_>>()?;
-    Ok(Snapshot::of_files(unlinked.stored().to_vec(), links, now.date()))
+    let parsed = unlinked.reviewed.projects.clone();
+    Ok(Snapshot::of_files(unlinked.stored().to_vec(), links, parsed, now.date()))
 }
 
 impl Snapshot {
     /// With the plans and statements that the repositories' own files hold, and no others.
-    pub(crate) fn of_files(sources: Vec<Source>, links: Vec<ServerLink>, today: Date) -> Self {
-        let mut reviewed = Reviewed::new(sources, links, Vec::new());
+    pub(crate) fn of_files(
+        sources: Vec<Source>,
+        links: Vec<ServerLink>,
+        parsed: Projects,
+        today: Date,
+    ) -> Self {
+        let mut reviewed = Reviewed::new(sources, links, Vec::new(), parsed);
         let items = reviewed.items_in_files();
         let statements: Vec<_> = items.iter().filter_map(Item::statement).cloned().collect();
         if !statements.is_empty() {
-            reviewed = Reviewed::new(reviewed.sources, reviewed.links, statements);
+            let Reviewed { sources, links, projects, .. } = reviewed;
+            reviewed = Reviewed::new(sources, links, statements.clone(), projects);
         }
         let plans = items.iter().filter_map(Item::plan).zip(1..);
         let plans = plans.map(|(plan, number)| Plan { number, ..plan.clone() });
-        Self::new(Arc::new(reviewed), plans.collect(), today)
+        Self::new(Arc::new(reviewed), statements, plans.collect(), today)
     }
 
-    pub(crate) fn new(reviewed: Arc<Reviewed>, plans: Vec<Plan>, today: Date) -> Self {
+    pub(crate) fn new(
+        reviewed: Arc<Reviewed>,
+        statements: Vec<Statement>,
+        plans: Vec<Plan>,
+        today: Date,
+    ) -> Self {
         let follower = Follower::new(&reviewed.review, &reviewed.sources);
         let places = follower.locate(&plans);
         let standings: Vec<_> =
@@ -175,6 +138,7 @@ impl Snapshot {
         let agreements = BTreeMap::new();
         Self {
             reviewed,
+            statements,
             plans,
             places,
             standings,
@@ -190,11 +154,11 @@ impl Snapshot {
     }
 
     pub(crate) fn project(&self, source: &str) -> Option<&Project> {
-        self.reviewed.projects.get(source)
+        self.reviewed.projects.get(source).map(Arc::as_ref)
     }
 
     pub(crate) fn statements(&self) -> &[Statement] {
-        &self.reviewed.statements
+        &self.statements
     }
 
     pub(crate) fn review(&self) -> &Review {
@@ -210,7 +174,7 @@ impl Snapshot {
     }
 
     pub(crate) fn source(&self, key: &str) -> Option<&Source> {
-        self.reviewed.source_by_key.get(key).map(|&index| &self.stored()[index])
+        self.reviewed.source(key)
     }
 
     pub(crate) fn follower(&self) -> Follower<'_> {

@@ -1,5 +1,6 @@
 //! Each command, as a call of the app and a choice of what to print.
 
+use std::cell::OnceCell;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
@@ -15,24 +16,24 @@ use crate::{exporting, help, planning, project, reviewing, spinner, text};
 pub struct Place {
     db: Option<PathBuf>,
     example: bool,
+    opened: OnceCell<Workspace>,
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.opened.get().inspect(|workspace| workspace.leave_in_memory());
+    }
 }
 
 impl Place {
-    pub fn open(&self) -> Result<Workspace> {
+    pub fn open(&self) -> Result<&Workspace> {
         let path = self.db.clone().map_or_else(Workspace::default_path, Ok)?;
-        if self.example {
-            spinner::watch(|progress| Workspace::open_example(&path, Clock::System, progress))
+        let workspace = if self.example {
+            spinner::watch(|progress| Workspace::open_example(&path, Clock::System, progress))?
         } else {
-            Workspace::open(&path, Clock::System)
-        }
-    }
-
-    /// For a command that needs the review as it stands.
-    pub fn reviewed(&self) -> Result<Workspace> {
-        let workspace = self.open()?;
-        // The process ends next, and freeing a large review would add a fifth to its time.
-        std::mem::forget(workspace.snapshot()?);
-        Ok(workspace)
+            Workspace::open(&path, Clock::System)?
+        };
+        Ok(self.opened.get_or_init(|| workspace))
     }
 
     fn refuse_in_example(&self, inputs: &[Input]) -> Result<()> {
@@ -45,7 +46,7 @@ impl Place {
 }
 
 pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
-    let place = Place { db, example };
+    let place = Place { db, example, opened: OnceCell::new() };
     Ok(match command {
         Command::Scan { inputs, links, format, all } => {
             let mut inputs = Vec::from(inputs);
@@ -58,7 +59,7 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
             }
             let snapshot =
                 spinner::watch(|it| offramp_app::scan(&inputs, &links, &Clock::System, it))?;
-            // As in `Place::reviewed`.
+            // The process ends next, and need not free it.
             scanned(&ManuallyDrop::new(snapshot), format, all)?
         }
         Command::Add(inputs) => {
@@ -89,7 +90,7 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
             std::process::exit(offramp_app::record(&output, &command[0], &command[1..])?)
         }
         Command::List { what, filter, display } => {
-            list(&*place.reviewed()?.snapshot()?, what, &filter.into(), &display)?.into()
+            list(&*place.open()?.snapshot()?, what, &filter.into(), &display)?.into()
         }
         Command::Reviewing(command) => reviewing::run(command, &place)?,
         Command::Planning(command) => planning::run(command, &place)?,

@@ -57,13 +57,13 @@ pub fn run(Command::Export(export): Command, place: &Place) -> Result<Reply> {
         let message = "--open applies only to github-url and gitlab-url.";
         return Err(AppError::new(ErrorCode::InvalidExport, message, "Leave it out."));
     }
-    let workspace = place.reviewed()?;
+    let workspace = place.open()?;
     let request = ExportRequest { format, only, servers, changed, parent, repository };
     let exported = workspace.prepare_export(&request)?;
     let aside = exported.notices.iter().map(|notice| text::sentence(notice)).collect();
     let mut reply = Reply { aside, ..Reply::default() };
     if open {
-        open_pages(&workspace, &exported)?;
+        open_pages(workspace, &exported)?;
         reply.output = text::sentence(&format!("Opened {} in your browser.", exported.summary));
         return Ok(reply);
     }

@@ -20,6 +20,10 @@ use clap::FromArgMatches;
 use arguments::Arguments;
 use reply::{Reply, Status, print};
 
+/// A review is made of many small strings, and takes a fifth less time than with the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let arguments = Arguments::from_arg_matches(&help::command().get_matches());
     let reply =

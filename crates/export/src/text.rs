@@ -3,6 +3,9 @@
 /// Turns line breaks and tabs into spaces. Control characters, which steer a terminal, and the
 /// marks that reorder a line are spelled out, as in `\u{1b}`.
 pub fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for character in text.replace("\r\n", "\n").chars() {
         match character {

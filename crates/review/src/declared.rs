@@ -1,11 +1,12 @@
 //! A generation as an inventory would put it, and an inventory's key as a generation.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use offramp_model::code::{PromptSource, ToolsEnabled};
 use offramp_model::inventory::{DeclaredCall, Worded};
 use offramp_model::statement::{Control, ControlState, Question, Reply};
 use offramp_model::{Answer, OriginKind};
+use rustc_hash::FxHashMap;
 
 use crate::Review;
 use crate::graph::Graph;
@@ -90,7 +91,7 @@ impl Review {
 }
 
 /// Generations by a name of their server, a key, and whether an inventory gives that key.
-pub(crate) type ByKey = HashMap<(String, String, bool), Vec<usize>>;
+pub(crate) type ByKey = FxHashMap<(String, String, bool), Vec<usize>>;
 
 fn by_key(graph: &Graph) -> ByKey {
     let mut names: Vec<BTreeSet<String>> =
@@ -98,7 +99,7 @@ fn by_key(graph: &Graph) -> ByKey {
     for mention in &graph.mentions {
         names[mention.server].insert(mention.name.to_lowercase());
     }
-    let mut by_key = ByKey::new();
+    let mut by_key = ByKey::default();
     for (index, generation) in graph.shipped_sampling() {
         let listed = generation.declared.iter().map(|it| (it.call.key.as_str(), true));
         let keys: BTreeSet<_> =

@@ -1,9 +1,9 @@
 //! Runs the rules, and gives each match an id and a subject.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 
 use offramp_model::{Confidence, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::{NodeIndex, NodeKind};
 use crate::identity::{self, Subject};
@@ -31,7 +31,7 @@ pub struct Finding {
 pub(crate) fn each_once<'a>(
     findings: impl IntoIterator<Item = &'a Finding>,
 ) -> impl Iterator<Item = &'a Finding> {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     findings.into_iter().filter(move |finding| seen.insert(&finding.id))
 }
 
@@ -39,12 +39,12 @@ impl Review {
     /// Adds a subject for each finding that has no generation, unless an earlier run did.
     pub(crate) fn find(&mut self) -> Vec<Finding> {
         let Self { graph, subjects, groups, origin_subjects, .. } = self;
-        let row_ids: HashMap<usize, &str> = groups
+        let row_ids: FxHashMap<usize, &str> = groups
             .iter()
             .flat_map(|group| group.uses.iter().map(|&used| (used, group.id.as_str())))
             .collect();
         let own = subjects.iter().enumerate().skip(graph.generations.len());
-        let mut own: HashMap<String, usize> = own.map(|(at, it)| (it.id.clone(), at)).collect();
+        let mut own: FxHashMap<String, usize> = own.map(|(at, it)| (it.id.clone(), at)).collect();
         let mut findings = Vec::new();
         for rule in RULES {
             for found in (rule.check)(graph) {

@@ -4,12 +4,12 @@
 //! present. Only where names collide inside one source does it also stand for the first trait that
 //! tells the calls apart.
 
-use std::collections::HashMap;
 use std::hash::Hasher;
 
 use offramp_model::Feature;
 use offramp_model::plan::Mark;
 use offramp_model::statement::ORIGIN_TOPIC;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::graph::{Generation, Graph, TRAFFIC};
 
@@ -118,13 +118,14 @@ pub(crate) fn name_all(unnamed: Vec<Unnamed>) -> Vec<Subject> {
     let mut hidden = vec![(String::new(), 0); traits.len()];
     let mut colliding = Vec::from_iter(0..traits.len());
     for length in 4..=8 {
-        let mut sharing: HashMap<&[&str], usize> = HashMap::with_capacity(colliding.len());
+        let mut sharing: FxHashMap<&[&str], usize> =
+            FxHashMap::with_capacity_and_hasher(colliding.len(), FxBuildHasher);
         colliding.iter().for_each(|&it| *sharing.entry(&traits[it][..length]).or_default() += 1);
         for told in colliding.extract_if(.., |it| sharing[&traits[*it][..length]] == 1) {
             hidden[told].0 = traits[told][..length].join("\0");
         }
     }
-    let mut earlier: HashMap<&[&str], usize> = HashMap::new();
+    let mut earlier: FxHashMap<&[&str], usize> = FxHashMap::default();
     for twin in colliding {
         let count = earlier.entry(&traits[twin]).or_default();
         let ordinal = std::mem::replace(count, *count + 1);
@@ -139,8 +140,15 @@ pub(crate) fn name_all(unnamed: Vec<Unnamed>) -> Vec<Subject> {
 
 /// Joins `parts` into one word that a shell takes unquoted, with a suffix that stands for `hidden`.
 pub(crate) fn id(parts: &[&str], hidden: &str) -> String {
-    let readable = parts.iter().map(|part| slug(part)).collect::<Vec<_>>().join("/");
-    format!("{readable}.{}", letters(stable_hash(hidden.as_bytes())))
+    let mut id = String::with_capacity(LONGEST_PART);
+    for part in parts {
+        if !id.is_empty() {
+            id.push('/');
+        }
+        push_slug(&mut id, part);
+    }
+    id.push('.');
+    id + &letters(stable_hash(hidden.as_bytes()))
 }
 
 pub(crate) fn letters(mut hash: u64) -> String {
@@ -153,8 +161,17 @@ pub(crate) fn letters(mut hash: u64) -> String {
     letters
 }
 
-fn slug(name: &str) -> String {
+fn push_slug(id: &mut String, name: &str) {
+    let start = id.len();
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    if slug.is_empty() { "unnamed".to_owned() } else { slug.chars().take(LONGEST_PART).collect() }
+    for word in words.filter(|word| !word.is_empty()) {
+        id.extend([if id.len() > start { "-" } else { "" }, word]);
+    }
+    if id.len() == start {
+        id.push_str("unnamed");
+    } else if id.len() - start > LONGEST_PART
+        && let Some((end, _)) = id[start..].char_indices().nth(LONGEST_PART)
+    {
+        id.truncate(start + end);
+    }
 }

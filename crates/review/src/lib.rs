@@ -19,12 +19,12 @@ pub mod statements;
 pub mod what_if;
 mod words;
 
-use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 use offramp_model::source::{ServerLink, Source};
 use offramp_model::statement::Statement;
 use offramp_model::{Feature, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use case::Case;
 pub use findings::Finding;
@@ -57,12 +57,12 @@ pub struct Review {
     /// For each origin of the graph.
     origin_subjects: Vec<Subject>,
     groups: Vec<Group>,
-    new_subjects: HashSet<usize>,
+    new_subjects: FxHashSet<usize>,
     row_of_subject: Vec<usize>,
     findings_of_subject: Vec<Vec<usize>>,
-    subjects_by_id: HashMap<String, Vec<usize>>,
+    subjects_by_id: FxHashMap<String, Vec<usize>>,
     by_key: OnceLock<declared::ByKey>,
-    statements_at: HashMap<Place, Vec<usize>>,
+    statements_at: FxHashMap<Place, Vec<usize>>,
 }
 
 impl Review {
@@ -101,7 +101,7 @@ impl Review {
 
     fn judge(&mut self, mut uncorrected: Vec<Finding>) {
         self.findings = self.find();
-        let standing: HashSet<_> = self.findings.iter().map(|it| (&it.id, it.subject)).collect();
+        let standing: FxHashSet<_> = self.findings.iter().map(|it| (&it.id, it.subject)).collect();
         uncorrected.retain(|it| !standing.contains(&(&it.id, it.subject)));
         self.overruled = uncorrected;
         self.findings_of_subject = vec![Vec::new(); self.subjects.len()];
@@ -121,7 +121,7 @@ impl Review {
     fn rank(&mut self) {
         self.rows = rows::rank(self);
         self.row_of_subject = vec![0; self.subjects.len()];
-        let mut by_id: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut by_id: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for finding in &self.findings {
             by_id.entry(finding.id.clone()).or_default().push(finding.subject);
         }

@@ -1,11 +1,11 @@
 //! Which logs repeat others, so that nothing is counted twice.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
 use offramp_model::source::Source;
 use offramp_model::traffic::{Log, LogFormat, Operation, Period, SeenServer};
+use rustc_hash::FxHashMap;
 
 /// Claude Desktop writes each message both here and to its server's own file.
 const COMBINED_LOG: &str = "mcp.log";
@@ -21,11 +21,11 @@ pub struct Traffic<'a> {
 }
 
 /// For each log of each source, the file that holds all of it and is counted in its place.
-pub fn repeated_by(sources: &[Source]) -> HashMap<(&str, &str), &str> {
+pub fn repeated_by(sources: &[Source]) -> FxHashMap<(&str, &str), &str> {
     let mut logs: Vec<_> = all_logs(sources).collect();
     logs.sort_by_key(|(_, log)| Reverse(log.trail.records));
-    let mut kept: HashMap<Option<&u32>, Vec<&Log>> = HashMap::new();
-    let (mut repeated, mut views) = (HashMap::new(), HashMap::<_, Vec<&Log>>::new());
+    let mut kept: FxHashMap<Option<&u32>, Vec<&Log>> = FxHashMap::default();
+    let (mut repeated, mut views) = (FxHashMap::default(), FxHashMap::<_, Vec<&Log>>::default());
     for (source, log) in logs.into_iter().filter(|(_, log)| log.trail.records > 0) {
         let alike = kept.entry(log.trail.marks.first()).or_default();
         let mut fuller = alike.iter().find(|longer| log.trail.is_start_of(&longer.trail)).copied();

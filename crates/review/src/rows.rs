@@ -1,9 +1,9 @@
 //! Gathers findings under their uses, gives each a verdict, and ranks them.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use offramp_model::{Feature, Role, Scope};
+use rustc_hash::FxHashMap;
 
 use crate::graph::{Graph, Use};
 use crate::identity::{self, Subject, Unnamed};
@@ -51,7 +51,7 @@ pub(crate) struct Group {
 /// registered.
 pub(crate) fn group(graph: &Graph, use_ids: &[String]) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
-    let (mut known, mut first_handlers) = (HashMap::new(), HashMap::new());
+    let (mut known, mut first_handlers) = (FxHashMap::default(), FxHashMap::default());
     let host = |used: &Use| (used.server, used.feature, used.role, used.scope);
     for used in &graph.uses {
         if let Some(handler) = used.model_call() {
@@ -82,7 +82,7 @@ pub(crate) fn group(graph: &Graph, use_ids: &[String]) -> Vec<Group> {
 
 pub(crate) fn rank(review: &Review) -> Vec<Row> {
     let Review { graph, findings, .. } = review;
-    let mut overruled: HashMap<usize, Vec<usize>> = HashMap::new();
+    let mut overruled: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
     for (index, finding) in review.overruled.iter().enumerate() {
         overruled.entry(finding.subject).or_default().push(index);
     }

@@ -15,9 +15,15 @@ fn unwritable(error: serde_json::Error) -> rusqlite::Error {
     rusqlite::Error::ToSqlConversionFailure(error.into())
 }
 
+impl<T: Serialize> Json<T> {
+    pub fn text(&self) -> rusqlite::Result<String> {
+        serde_json::to_string(&self.0).map_err(unwritable)
+    }
+}
+
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        serde_json::to_string(&self.0).map(ToSqlOutput::from).map_err(unwritable)
+        self.text().map(ToSqlOutput::from)
     }
 }
 

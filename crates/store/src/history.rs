@@ -15,7 +15,7 @@ impl Transaction<'_> {
             "INSERT INTO history (at, who, sentence, undoes, edits) VALUES (?, ?, ?, ?, ?)",
             params![Text(event.at), event.who, event.sentence, event.undoes, kept],
         )?;
-        let number = self.0.last_insert_rowid();
+        let number = self.inner.last_insert_rowid();
         let mut plans = edits.iter().flat_map(Edit::items).filter_map(Item::plan);
         plans.try_for_each(|plan| self.tie_to_plan(number, plan.number))?;
         Ok(number)

@@ -35,7 +35,7 @@ impl Transaction<'_> {
     /// This number and all above it have never been a plan's.
     pub fn next_plan_number(&self) -> Result<i64> {
         let query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'plans'";
-        Ok(self.0.query_row(query, [], |row| row.get(0))?)
+        Ok(self.inner.query_row(query, [], |row| row.get(0))?)
     }
 
     /// Leaves no trace in the history, as befits an anchor that only follows its code.
@@ -70,7 +70,7 @@ impl Transaction<'_> {
     }
 
     pub(crate) fn keep_censuses(&self, anchors: &[Anchor]) -> Result<()> {
-        let mut known = self.0.prepare_cached("SELECT 1 FROM censuses WHERE digest = ?")?;
+        let mut known = self.inner.prepare_cached("SELECT 1 FROM censuses WHERE digest = ?")?;
         for census in anchors.iter().map(|anchor| &anchor.census) {
             if !known.exists([census.digest])? {
                 self.run(

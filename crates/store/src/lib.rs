@@ -14,12 +14,17 @@ pub mod yaml;
 use std::path::Path;
 
 pub use offramp_model::date;
-use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, TransactionBehavior};
+use rusqlite::{
+    CachedStatement, Connection, ErrorCode, OpenFlags, Params, Row, TransactionBehavior,
+};
 use serde::de::DeserializeOwned;
 
 use columns::Json;
 pub use file::replace_file;
-pub use sources::SourcesRevision;
+pub use sources::{SourceRow, SourcesRevision, in_order};
+
+/// SQLite's default.
+const MOST_LOGGED_PAGES: u32 = 1000;
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
@@ -33,6 +38,8 @@ pub enum StoreError {
     Newer,
     #[error("another program has kept it locked")]
     Busy,
+    #[error("another change went first")]
+    GaveWay,
     #[error("it or its folder is read-only")]
     ReadOnly,
     #[error("the disk is full, or cannot be written to ({0})")]
@@ -72,12 +79,23 @@ pub fn is_database(path: &Path) -> bool {
     path.is_file() && read_only().and_then(has_tables).unwrap_or(false)
 }
 
+/// Moves the write-ahead log into the file, and holds up no reader or writer. If it fails, a later
+/// change does the same.
+pub fn checkpoint(path: &Path) {
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE);
+    _ = connection.and_then(|it| it.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(())));
+}
+
 pub struct Store {
     connection: Connection,
 }
 
 /// The store as of one moment. What is done through it takes effect whole, or not at all.
-pub struct Transaction<'a>(rusqlite::Transaction<'a>);
+pub struct Transaction<'a> {
+    inner: rusqlite::Transaction<'a>,
+    /// Whether to make room for someone else.
+    is_wanted: &'a dyn Fn() -> bool,
+}
 
 impl Store {
     /// Creates the file and its folder if need be. A file that is not a usable workspace is left
@@ -97,7 +115,19 @@ impl Store {
     /// Waits for other writers first, so that what it reads stays true until it is committed.
     pub fn write(&mut self) -> Result<Transaction<'_>> {
         schema::check_writable(&self.connection)?;
+        self.connection.pragma_update(None, "wal_autocheckpoint", MOST_LOGGED_PAGES)?;
         self.begin(TransactionBehavior::Immediate)
+    }
+
+    /// Like [`Store::write`], but its next statement fails with [`StoreError::GaveWay`] once
+    /// `is_wanted` says so. What it logs is left for [`checkpoint`] to move into the file.
+    pub fn write_giving_way<'a>(
+        &'a mut self,
+        is_wanted: &'a dyn Fn() -> bool,
+    ) -> Result<Transaction<'a>> {
+        let transaction = self.write()?;
+        transaction.inner.pragma_update(None, "wal_autocheckpoint", 0)?;
+        Ok(Transaction { is_wanted, ..transaction })
     }
 
     /// Writes a consistent copy to a new file, while others go on working.
@@ -109,20 +139,27 @@ impl Store {
         let transaction = self.connection.transaction_with_behavior(behavior)?;
         // A newer Offramp may have migrated the file while this one had it open.
         schema::check_version(&transaction)?;
-        Ok(Transaction(transaction))
+        Ok(Transaction { inner: transaction, is_wanted: &|| false })
     }
 }
 
 impl Transaction<'_> {
     /// Dropping the transaction instead undoes it.
     pub fn commit(self) -> Result<()> {
-        Ok(self.0.commit()?)
+        Ok(self.inner.commit()?)
     }
 
     /// Differs whenever anything in the store may.
     pub fn version(&self) -> Result<(i64, u64)> {
-        let of_others = self.0.pragma_query_value(None, "data_version", |row| row.get(0))?;
-        Ok((of_others, self.0.total_changes()))
+        let of_others = self.inner.pragma_query_value(None, "data_version", |row| row.get(0))?;
+        Ok((of_others, self.inner.total_changes()))
+    }
+
+    fn prepare(&self, statement: &str) -> Result<CachedStatement<'_>> {
+        if (self.is_wanted)() {
+            return Err(StoreError::GaveWay);
+        }
+        Ok(self.inner.prepare_cached(statement)?)
     }
 
     fn rows<T, All: FromIterator<T>>(
@@ -131,7 +168,7 @@ impl Transaction<'_> {
         parameters: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<All> {
-        let mut query = self.0.prepare_cached(query)?;
+        let mut query = self.prepare(query)?;
         Ok(query.query_map(parameters, read)?.collect::<rusqlite::Result<_>>()?)
     }
 
@@ -145,7 +182,7 @@ impl Transaction<'_> {
     }
 
     fn run(&self, statement: &str, parameters: impl Params) -> Result<()> {
-        self.0.prepare_cached(statement)?.execute(parameters)?;
+        self.prepare(statement)?.execute(parameters)?;
         Ok(())
     }
 }

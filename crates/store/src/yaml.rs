@@ -10,7 +10,7 @@ pub use serde_saphyr::Spanned;
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Error, MessageFormatter, UserMessageFormatter};
 
-const MOST_MEGABYTES: u64 = 10;
+pub(crate) const MOST_MEGABYTES: u64 = 10;
 const MOST_DEPTH: usize = 256;
 /// As many as fit in the largest file.
 const MOST_NODES: usize = (MOST_MEGABYTES << 20) as usize;

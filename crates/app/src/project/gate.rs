@@ -2,23 +2,25 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
+use jiff::civil::Date;
 use offramp_export::sarif::{self, Alert, Level};
 use offramp_model::code::SkipReason;
 use offramp_model::project::{FILE_NAME, Project};
-use offramp_model::source::Facts;
+use offramp_model::source::{Facts, Source};
 use offramp_review::describe::count;
 use offramp_review::gate::{Cause, Gate, Problem, checks};
 use offramp_review::{Evidence, EvidenceKind, Step, Tone};
 use offramp_store::project;
 
 use super::view::{GateProblem, GateReport, GateResult};
-use crate::{AppError, Clock, ErrorCode, Input, Progress, Result, Snapshot};
+use crate::{AppError, Clock, ErrorCode, Progress, Result, Snapshot, input};
 
 /// One repository with what its own file says.
 pub struct Checked {
     pub(super) snapshot: Snapshot,
-    pub(super) project: Project,
+    pub(super) project: Arc<Project>,
 }
 
 /// `today` is a date as it was typed, to see how the gate will stand then.
@@ -62,22 +64,24 @@ pub(super) fn read(
             "Give the repository's folder.",
         ));
     }
-    let mut sources = Input::Path(root.to_owned()).read(clock.now().timestamp(), progress)?;
-    for source in &mut sources {
-        // The gate judges the files as they are, so no commit is credited with what they lack.
-        if let Facts::Code { code, .. } = &mut source.facts
-            && code.repository.is_dirty.take() == Some(true)
-        {
-            code.repository.commit = None;
-        }
+    let (root, now) = (input::resolved(root)?, clock.now().timestamp());
+    let (mut source, project) = input::read_repository(root, now, progress)?;
+    // The gate judges the files as they are, so no commit is credited with what they lack.
+    if let Facts::Code { code, .. } = &mut source.facts
+        && code.repository.is_dirty.take() == Some(true)
+    {
+        code.repository.commit = None;
     }
-    Ok(Checked::new(Snapshot::of_files(sources, Vec::new(), today)))
+    Ok(Checked::new(source, project, today))
 }
 
 impl Checked {
-    pub(super) fn new(snapshot: Snapshot) -> Self {
-        let project = snapshot.project(&snapshot.stored()[0].key).cloned().unwrap_or_default();
-        Self { snapshot, project }
+    /// `project` is the source's file, parsed.
+    pub(super) fn new(source: Source, project: Option<Project>, today: Date) -> Self {
+        let project = project.map(Arc::new);
+        let parsed = project.iter().map(|it| (source.key.clone(), Arc::clone(it))).collect();
+        let snapshot = Snapshot::of_files(vec![source], Vec::new(), parsed, today);
+        Self { snapshot, project: project.unwrap_or_default() }
     }
 
     pub(super) fn problems(&self) -> Vec<Problem<'_>> {

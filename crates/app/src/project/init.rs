@@ -13,7 +13,7 @@ use offramp_store::project::{self, Change, canonical};
 use super::gate::{Checked, read};
 use crate::planning::name_for;
 use crate::view::PlanForm;
-use crate::{AppError, Clock, ErrorCode, Progress, Result, Snapshot, form};
+use crate::{AppError, Clock, ErrorCode, Progress, Result, form};
 
 /// Brings the file up to date with the code, and plans whatever the gate would fail for lack of a
 /// plan. Returns a sentence that says what was done, and how the gate stands afterwards.
@@ -55,10 +55,10 @@ pub fn init(
         ),
     };
     let old = source.project.take().unwrap_or_else(|| project::blank(&checked.project.policy));
-    let text = project::changed(&path, &old, &changes)?;
+    let (text, parsed) = project::changed(&path, &old, &changes)?;
     super::save(&source.path, &text)?;
     source.project = Some(text);
-    Ok((done, Checked::new(Snapshot::of_files(vec![source], Vec::new(), now.date()))))
+    Ok((done, Checked::new(source, Some(parsed), now.date())))
 }
 
 impl Checked {

@@ -184,7 +184,7 @@ fn draft(
     let (is_new, has_changes) = (old.is_none(), old.is_none() || !changes.is_empty());
     let mut text = old.unwrap_or(project::blank(&transaction.policy()?.unwrap_or_default()));
     if !changes.is_empty() {
-        text = project::changed(&path, &text, &changes).map_err(AppError::from)?;
+        text = project::changed(&path, &text, &changes).map_err(AppError::from)?.0;
     }
     let path = if source.is_saved_scan { FILE_NAME.to_owned() } else { path.display().to_string() };
     Ok((PlanFilePreview { path, text, is_new, has_changes }, comparison))

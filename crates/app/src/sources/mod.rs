@@ -7,6 +7,7 @@ mod readers;
 mod refresh;
 mod rotation;
 pub(crate) mod saved;
+mod staging;
 mod storing;
 
 pub(crate) use folders::repositories_in;
@@ -14,10 +15,11 @@ pub(crate) use identity::{Known, find_source, is_same_place};
 use offramp_model::source::Source;
 use offramp_review::describe::{self, count};
 pub(crate) use readers::Readers;
-use storing::{changed_parts, replace};
+use staging::News;
+use storing::changed_parts;
 
 use crate::view::Outcome;
-use crate::{AppError, Input, Progress, Result, Workspace};
+use crate::{AppError, Input, Progress, Result, Snapshot, Workspace};
 
 const MOST_NAMES: usize = 3;
 
@@ -25,18 +27,20 @@ impl Workspace {
     /// Adds all of `inputs` or, if one cannot be read, none. A source that is there is read anew.
     /// Of a folder of repositories, those that can be read are added.
     pub fn add(&self, inputs: &[Input], progress: &Progress) -> Result<Outcome> {
-        let (read, failures) = self.read_all(&Readers::new(self.gives_way)?, inputs, progress)?;
-        self.change(|transaction, before| {
-            let (keys, mut notices) = replace(transaction, &before, read)?;
-            let new = keys.iter().filter(|key| before.source(key).is_none());
-            if let added @ [_, ..] = &Vec::from_iter(new)[..] {
-                let sentence = format!("Added {}.", describe::short_list(added, MOST_NAMES));
-                self.author().note(transaction, sentence, None)?;
-            }
-            notices.extend(self.adopt_documents(transaction, &keys)?);
-            let outcome = self.take_stock(transaction, &before, keys, notices, "Added")?;
-            Ok(Outcome { failures, ..outcome })
-        })
+        let readers = Readers::new(self.gives_way)?;
+        let (read, failures) = self.read_all(&readers, inputs, progress)?;
+        let news = |_: &Snapshot| News { read: read.clone(), failed: Vec::new() };
+        let stored =
+            self.store_news(&readers, news, |transaction, before, keys, mut notices| {
+                let new = keys.iter().filter(|key| before.source(key).is_none());
+                if let added @ [_, ..] = &Vec::from_iter(new)[..] {
+                    let sentence = format!("Added {}.", describe::short_list(added, MOST_NAMES));
+                    self.author().note(transaction, sentence, None)?;
+                }
+                notices.extend(self.adopt_documents(transaction, keys)?);
+                self.take_stock(transaction, before, keys, notices)
+            })?;
+        Ok(stored.outcome("Added", failures))
     }
 
     fn read_all(

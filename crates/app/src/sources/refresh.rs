@@ -6,12 +6,10 @@ use indexmap::IndexMap;
 use offramp_model::history::{Counts, Item};
 use offramp_model::source::{Outline, Source};
 use offramp_review::describe::{self, count};
-use offramp_store::Transaction;
 use rayon::prelude::*;
 
-use super::{MOST_NAMES, Readers, identity, neighbours, replace};
+use super::{MOST_NAMES, News, Readers, identity, neighbours};
 use crate::view::Outcome;
-use crate::workspace::Failure;
 use crate::{AppError, Progress, Result, Snapshot, Workspace, input};
 
 /// What came of looking at the chosen sources.
@@ -51,18 +49,20 @@ impl Workspace {
         let reading = self.read_again(&readers, &chosen, &stale, progress)?;
 
         let part = self.part_for(&reading, &all)?;
-        let Reading { fresh, unchanged, failed, .. } = reading;
         let workspace = part.as_ref().unwrap_or(self);
-        let outcome = workspace.change(|transaction, before| {
-            let counted = part.as_ref().map(|_| transaction.counts()).transpose()?;
-            let outcome = workspace.store_again(transaction, &before, fresh, failed)?;
-            if let Some(whole) = counted.and_then(|mut days| days.pop()) {
-                let after = workspace.snapshot_in(transaction)?.counts();
-                transaction.save_counts(&recounted(&whole, &before.counts(), &after))?;
-            }
-            Ok(outcome)
-        })?;
-        Ok(with_unchanged(outcome, &unchanged))
+        let news = |before: &Snapshot| reading.news(before);
+        let stored =
+            workspace.store_news(&readers, news, |transaction, before, keys, notices| {
+                let counted = part.as_ref().map(|_| transaction.counts()).transpose()?;
+                let stored = workspace.take_stock(transaction, before, keys, notices)?;
+                if let Some(whole) = counted.and_then(|mut days| days.pop()) {
+                    let counts = recounted(&whole, &before.counts(), &stored.after.counts());
+                    transaction.save_counts(&counts)?;
+                }
+                Ok(stored)
+            })?;
+        let failures = reading.failures(&stored.after);
+        Ok(with_unchanged(stored.outcome("Refreshed", failures), &reading.unchanged))
     }
 
     fn read_again<'a>(
@@ -110,35 +110,35 @@ impl Workspace {
         );
         Ok(self.narrowed_to(keys).filter(|_| links.is_empty()))
     }
+}
 
-    fn store_again(
-        &self,
-        transaction: &Transaction,
-        before: &Snapshot,
-        fresh: Vec<(&str, Source)>,
-        failed: Vec<(&str, AppError)>,
-    ) -> std::result::Result<Outcome, Failure> {
-        let mut failures = Vec::new();
-        for (key, error) in failed {
-            let Some(source) = before.source(key) else { continue };
-            let refresh_failure = Some(error.message.clone());
-            transaction.save_source(&Source { refresh_failure, ..source.clone() })?;
-            let next_step = format!(
-                "{} keeps its earlier facts and its plans. If it has moved, add it from its new \
-                 place.",
-                source.name
-            );
-            failures.push(AppError { next_step, ..error });
-        }
-        // The other program may have removed a source in the meantime, or read it later.
-        let is_news = |(key, fresh): &(&str, Source)| {
+impl Reading<'_> {
+    /// The other program may have removed a source in the meantime, or read it later.
+    fn news(&self, before: &Snapshot) -> News {
+        let is_news = |(key, fresh): &&(&str, Source)| {
             let stored = before.source(key).filter(|it| identity::is_same_place(it, fresh));
             stored.is_some_and(|it| it.read_at <= fresh.read_at)
         };
-        let news = fresh.into_iter().filter(is_news).map(|(_, source)| source);
-        let (keys, notices) = replace(transaction, before, news.collect())?;
-        let outcome = self.take_stock(transaction, before, keys, notices, "Refreshed")?;
-        Ok(Outcome { failures, ..outcome })
+        let marked = |(key, error): &(&str, AppError)| {
+            let refresh_failure = Some(error.message.clone());
+            Some(Source { refresh_failure, ..before.source(key)?.clone() })
+        };
+        News {
+            read: self.fresh.iter().filter(is_news).map(|(_, source)| source.clone()).collect(),
+            failed: self.failed.iter().filter_map(marked).collect(),
+        }
+    }
+
+    fn failures(&self, after: &Snapshot) -> Vec<AppError> {
+        let told = self.failed.iter().filter_map(|(key, error)| {
+            let next_step = format!(
+                "{} keeps its earlier facts and its plans. If it has moved, add it from its new \
+                 place.",
+                after.source(key)?.name
+            );
+            Some(AppError { next_step, ..error.clone() })
+        });
+        told.collect()
     }
 }
 

@@ -1,29 +1,62 @@
 //! Storing what was read, and telling what it means for the plans.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use offramp_model::history::{Edit, Item};
-use offramp_model::source::Source;
 use offramp_review::Tone;
 use offramp_review::describe::{self, count};
 use offramp_review::statements::Stated;
 use offramp_store::Transaction;
 
-use super::identity::{self, Known};
+use super::Readers;
+use super::staging::{News, Staged};
 use crate::view::{CoveredState, Notice, Outcome};
 use crate::workspace::Failure;
-use crate::{Snapshot, Workspace};
+use crate::{AppError, Snapshot, Workspace};
+
+/// What came of storing.
+pub(super) struct Stored {
+    pub after: Arc<Snapshot>,
+    keys: Vec<String>,
+    notices: Vec<Notice>,
+}
 
 impl Workspace {
-    /// Settles what the sources of `keys` mean for the plans, and tells of it.
+    /// Stores `news` in one transaction, which `finish` ends, given the state before it, the
+    /// sources' keys and the notices so far. All that is dear is done before it begins.
+    pub(super) fn store_news(
+        &self,
+        readers: &Readers,
+        news: impl Fn(&Snapshot) -> News + Sync,
+        finish: impl Fn(&Transaction, &Snapshot, &[String], Vec<Notice>) -> Result<Stored, Failure>,
+    ) -> crate::Result<Stored> {
+        loop {
+            let start = self.snapshot()?;
+            let staged = readers.run(|| Staged::new(&start, news(&start)));
+            let staged = staged.map_err(|error| self.explain(error.into()))?;
+            let stored = self.long_change(|transaction, before| {
+                // Someone else has changed what the review rests on.
+                if !Arc::ptr_eq(&before.reviewed, &start.reviewed) {
+                    return Ok(None);
+                }
+                staged.write(transaction)?;
+                self.keep(transaction, Arc::clone(&staged.reviewed))?;
+                finish(transaction, &before, &staged.keys, staged.notices.clone()).map(Some)
+            })?;
+            if let Some(stored) = stored {
+                return Ok(stored);
+            }
+        }
+    }
+
+    /// Settles what the sources of `keys` mean for the plans.
     pub(super) fn take_stock(
         &self,
         transaction: &Transaction,
         before: &Snapshot,
-        keys: Vec<String>,
+        keys: &[String],
         mut notices: Vec<Notice>,
-        verb: &str,
-    ) -> std::result::Result<Outcome, Failure> {
+    ) -> Result<Stored, Failure> {
         // Anchors follow their code first, so that a file is held against what is true today.
         let mut after = self.settle_down(transaction)?;
         let changed = changed_parts(before, &after);
@@ -39,9 +72,16 @@ impl Workspace {
         }
         notices.extend(lapsed_statements(before, &after));
         if keys.iter().any(|key| after.project(key).is_some()) {
-            notices.extend(self.adopt_files(transaction, &keys)?);
+            notices.extend(self.adopt_files(transaction, keys)?);
             after = self.settle_down(transaction)?;
         }
+        Ok(Stored { after, keys: keys.to_vec(), notices })
+    }
+}
+
+impl Stored {
+    pub fn outcome(self, verb: &str, failures: Vec<AppError>) -> Outcome {
+        let Self { after, keys, notices } = self;
         let keys: HashSet<&str> = keys.iter().map(String::as_str).collect();
         let stored = || after.stored().iter().filter(|source| keys.contains(&*source.key));
         let sources: Vec<_> = stored().map(|source| after.source_view(source)).collect();
@@ -61,48 +101,8 @@ impl Workspace {
             // What a log or an inventory shows is counted with the code that it belongs to.
             _ => format!("{verb} {what}. In the whole workspace: {}", after.headline()),
         };
-        Ok(Outcome { summary, sources, is_complete, notices, failures: Vec::new() })
+        Outcome { summary, sources, is_complete, notices, failures }
     }
-}
-
-/// Stores sources in the place of those that they continue, and returns their keys.
-pub(super) fn replace(
-    transaction: &Transaction,
-    before: &Snapshot,
-    mut read: Vec<Source>,
-) -> offramp_store::Result<(Vec<String>, Vec<Notice>)> {
-    let mut known = Known::default();
-    before.stored().iter().for_each(|source| known.insert(source));
-    let (mut keys, mut notices) = (Vec::new(), Vec::new());
-    for source in &mut read {
-        let earlier = known.at_place_of(source).inspect(|earlier| known.remove(&earlier.key));
-        notices.extend(earlier.and_then(|earlier| super::rotation::keep_earlier(earlier, source)));
-        notices.extend(known.choose_key(source, earlier));
-        if let Some(earlier) = earlier.filter(|earlier| earlier.key != source.key) {
-            transaction.delete_source(&earlier.key)?;
-            // Its remote or its manifest's name has changed, unless it is another project.
-            if identity::share_a_server(earlier, source) {
-                hand_over(transaction, &earlier.key, &source.key)?;
-            }
-        }
-        transaction.save_source(source)?;
-        keys.push(source.key.clone());
-        known.insert(source);
-    }
-    Ok((keys, notices))
-}
-
-fn hand_over(transaction: &Transaction, from: &str, to: &str) -> offramp_store::Result<()> {
-    let plans = transaction.plans()?.into_iter().map(Item::from);
-    let items = plans.chain(transaction.statements()?.into_iter().map(Item::from));
-    for before in items.filter(|item| item.anchors().iter().any(|it| it.source == from)) {
-        let mut after = before.clone();
-        let anchors = after.anchors_mut().iter_mut().filter(|anchor| anchor.source == from);
-        anchors.for_each(|anchor| to.clone_into(&mut anchor.source));
-        transaction.apply(&[Edit::of(Some(before), Some(after))])?;
-    }
-    let agreement = transaction.agreements()?.remove(from);
-    agreement.map_or(Ok(()), |agreement| transaction.save_agreement(to, &agreement))
 }
 
 /// The parts of plans that stand otherwise than `before`, as indices into `after`.

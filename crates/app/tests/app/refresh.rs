@@ -77,6 +77,27 @@ fn the_days_counts_and_the_other_sources_plans_come_out_whole() {
 }
 
 #[test]
+fn programs_that_add_at_once_each_hold_all_of_it() {
+    let fleet = Fleet::of(&[("north/server.py", &server("north", SAMPLES))]);
+    let names = ["east", "south", "west"];
+    let workspaces = names.map(|name| {
+        fleet.write(&format!("{name}/server.py"), &server(name, SAMPLES));
+        (fleet.open(clock()).giving_way(), Input::Path(fleet.0.path().join("code").join(name)))
+    });
+    std::thread::scope(|scope| {
+        for (workspace, input) in &workspaces {
+            scope.spawn(|| {
+                workspace.add(std::slice::from_ref(input), &Progress::default()).unwrap()
+            });
+        }
+    });
+    for (workspace, _) in workspaces {
+        let rows = workspace.overview().unwrap().rows;
+        assert_eq!(rows.len(), 4);
+    }
+}
+
+#[test]
 fn settings_still_meet_the_server_that_another_repository_declares() {
     let fleet = Fleet::of(&[
         ("north/.codex/config.toml", NAMES_SOUTH),

@@ -148,7 +148,7 @@ fn each_releases_project_file_opens_whole() {
         let entries =
             Vec::from_iter(entries.map(|it| project::Change { entry: None, item: Some(it.item) }));
         let rewritten =
-            project::changed(&fixture, &project::blank(&read.policy), &entries).unwrap();
+            project::changed(&fixture, &project::blank(&read.policy), &entries).unwrap().0;
         let mut rewritten = as_tree(&fixture, &rewritten);
         rewritten["analysis"] = json!(read.analysis);
         assert_keeps(&rewritten, &as_tree(&fixture, &text), &fixture.display().to_string());

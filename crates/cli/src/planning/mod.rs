@@ -106,10 +106,9 @@ impl Edit {
 }
 
 pub fn run(command: Command, place: &Place) -> Result<Reply> {
-    let is_history = matches!(command, Command::History { .. });
-    let workspace = if is_history { place.open()? } else { place.reviewed()? };
+    let workspace = place.open()?;
     Ok(Reply::from(match command {
-        Command::Plan(command) => plan(command, &workspace)?,
+        Command::Plan(command) => plan(command, workspace)?,
         Command::History { plan, output } => {
             output.of(&*workspace.history(plan.as_deref())?, text::history)?
         }

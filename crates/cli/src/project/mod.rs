@@ -2,6 +2,7 @@
 
 mod text;
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum, ValueHint};
@@ -91,13 +92,15 @@ pub fn run(command: Command, place: &Place) -> Result<Reply> {
                 PlanForm { owner, remove_by, ticket, replacement, reason, ..PlanForm::default() };
             let (done, checked) =
                 spinner::watch(|it| offramp_app::init(&path, &form, &Clock::System, it))?;
-            let report = checked.report();
+            // The process ends next, and need not free it.
+            let report = ManuallyDrop::new(checked).report();
             judged(&report, sentence(&done) + &text::gate(&report, false), String::new())
         }
         Command::Check { path, format, today } => {
             let checked = spinner::watch(|it| {
                 offramp_app::check(&path, today.as_deref(), &Clock::System, it)
-            })?;
+            });
+            let checked = ManuallyDrop::new(checked?);
             let report = checked.report();
             // A job's log should say why it failed, also when the output goes to a file.
             match format {
@@ -107,17 +110,17 @@ pub fn run(command: Command, place: &Place) -> Result<Reply> {
             }
         }
         Command::File(FileCommand::Status) => {
-            text::files(&place.reviewed()?.snapshot()?.sources()).into()
+            text::files(&place.open()?.snapshot()?.sources()).into()
         }
         Command::File(FileCommand::Write { source }) => {
-            sentence(&place.reviewed()?.write_plan_file(source.as_deref())?).into()
+            sentence(&place.open()?.write_plan_file(source.as_deref())?).into()
         }
         Command::File(FileCommand::Keep { side, source, entry }) => {
             let side = match side {
                 Keep::File => Side::File,
                 Keep::Workspace => Side::Workspace,
             };
-            sentence(&place.reviewed()?.choose(source.as_deref(), side, entry.as_deref())?).into()
+            sentence(&place.open()?.choose(source.as_deref(), side, entry.as_deref())?).into()
         }
         Command::Schema => offramp_app::schema().into(),
     })

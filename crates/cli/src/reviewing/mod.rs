@@ -58,20 +58,20 @@ pub enum Command {
 pub fn run(command: Command, place: &Place) -> Result<Reply> {
     Ok(Reply::from(match command {
         Command::Show { id, output } => {
-            let snapshot = place.reviewed()?.snapshot()?;
+            let snapshot = place.open()?.snapshot()?;
             let detail = snapshot.detail(&id)?;
             output.of(&snapshot.assess(&id)?, |it| text::assessment(&detail, it))?
         }
         Command::Options { id, output } => {
-            let assessment = place.reviewed()?.assess(&id)?;
+            let assessment = place.open()?.assess(&id)?;
             output.of(&assessment.options, |_| text::options(&assessment))?
         }
         Command::WhatIf { id, replacement, restrict, output } => {
             let form = WhatIfForm { replacement, restrict };
-            output.of(&place.reviewed()?.what_if(&id, &form)?, text::what_if)?
+            output.of(&place.open()?.what_if(&id, &form)?, text::what_if)?
         }
-        Command::Order { output } => output.of(&place.reviewed()?.agenda()?, text::work_order)?,
-        Command::State(command) => state::run(command, &place.reviewed()?)?,
+        Command::Order { output } => output.of(&place.open()?.agenda()?, text::work_order)?,
+        Command::State(command) => state::run(command, place.open()?)?,
         Command::Explain { rule: Some(rule) } => text::rule(offramp_app::explain(&rule)?),
         Command::Explain { rule: None } => text::rules(offramp_app::rules()),
     }))

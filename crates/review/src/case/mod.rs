@@ -10,6 +10,7 @@ mod verdict;
 
 use offramp_model::statement::{Claim, Part};
 use offramp_model::{Answer, Effect};
+use rustc_hash::FxHashMap;
 
 pub use self::checklist::Task;
 pub use self::controls::{Checked, ControlSide};
@@ -140,7 +141,7 @@ impl<'a> Case<'a> {
     pub fn correctables(self) -> Vec<Correctable> {
         let graph = self.graph();
         let mut found: Vec<Correctable> = Vec::new();
-        let mut known = std::collections::HashMap::new();
+        let mut known = FxHashMap::default();
         for place in self.places() {
             for (part, node) in parts_under(graph, place.node(graph)) {
                 let (writes, evidence) = (graph.writes(node), graph[node].evidence.clone());

@@ -1,9 +1,8 @@
 //! Why a case has its verdict, and the evidence that would change it.
 
-use std::collections::HashMap;
-
 use offramp_model::Answer;
 use offramp_model::statement::ControlState;
+use rustc_hash::FxHashMap;
 
 use super::{Case, ControlSide};
 use crate::graph::{Graph, NodeKind, Use};
@@ -97,7 +96,7 @@ impl Case<'_> {
     /// One line for all the nested tools of an origin that need the same.
     fn what_closes_the_gaps(self) -> Vec<String> {
         let graph = self.graph();
-        let (mut order, mut tools) = (Vec::new(), HashMap::<_, Vec<&str>>::new());
+        let (mut order, mut tools) = (Vec::new(), FxHashMap::<_, Vec<&str>>::default());
         for gap in self.findings().into_iter().filter(|finding| finding.rule.is_gap) {
             let (need, tool) = need_of(graph, gap);
             let key = (graph[gap.path[0]].label.as_str(), need);

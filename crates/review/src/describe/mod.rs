@@ -4,7 +4,7 @@ mod inventory;
 mod request;
 mod traffic;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::hash::Hash;
 
 pub(crate) use inventory::inventory_of;
@@ -12,6 +12,7 @@ pub use inventory::{capitalise, destinations};
 use offramp_model::plan::{Anchor, Mark};
 use offramp_model::{Answer, Confidence, Effect, Feature, OriginKind, Role};
 pub(crate) use request::ceiling;
+use rustc_hash::FxHashSet;
 pub use traffic::{a_client, a_period};
 
 use crate::deadlines::{CALENDAR, Specification};
@@ -29,7 +30,7 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// Each item once, in the order of first appearance.
 pub fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 

@@ -1,10 +1,11 @@
 //! What logs and hosts' settings add to an inventory.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use offramp_model::Feature;
 use offramp_model::settings::PermissionKind;
 use offramp_model::traffic::{AuditClaims, Outcome, Period, SeenClient};
+use rustc_hash::FxHashSet;
 
 use super::inventory::{MOST_NAMES, Value, capitalise, known, unknown};
 use super::{count, distinct, list, short_list};
@@ -24,7 +25,7 @@ pub(super) fn of_use(graph: &Graph, used: &Use, generations: &[&Generation]) -> 
     let sure: Vec<_> = generations.iter().flat_map(|it| graph.sure_sightings(it)).collect();
     let all = generations.iter().flat_map(|generation| &generation.sightings);
     // Several generations can share one sighting.
-    let mut met: HashSet<_> = sure.iter().map(|&it| std::ptr::from_ref(it)).collect();
+    let mut met: FxHashSet<_> = sure.iter().map(|&it| std::ptr::from_ref(it)).collect();
     let mut unsure: Vec<_> = all.map(|it| &**it).filter(|&it| met.insert(it)).collect();
     unsure.sort_by_key(|it| (&it.evidence.file, it.operation.position));
 

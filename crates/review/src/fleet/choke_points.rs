@@ -1,9 +1,10 @@
 //! The places whose change closes several gaps at once.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use offramp_model::{Answer, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::describe::{self, count};
 use crate::graph::{Graph, NodeIndex};
@@ -98,14 +99,14 @@ fn by_preference(mut points: Vec<(Point, Step)>) -> Vec<(Point, Step)> {
 
 impl Review {
     /// What read-only tools with no gap run. Passing through it is not what makes a gap.
-    fn innocent_points(&self) -> HashSet<Point> {
+    fn innocent_points(&self) -> FxHashSet<Point> {
         let graph = &self.graph;
         let gaps = self.findings.iter().chain(&self.overruled).filter(|it| it.rule.is_gap);
-        let at_fault: HashSet<usize> = gaps.filter_map(|gap| gap.origin).collect();
+        let at_fault: FxHashSet<usize> = gaps.filter_map(|gap| gap.origin).collect();
         let origins = graph.origins.iter().enumerate();
         let innocent = origins.filter(|(at, it)| it.is_read_only() && !at_fault.contains(at));
         let mut open: Vec<NodeIndex> = innocent.map(|(_, origin)| origin.node).collect();
-        let mut passed = HashSet::new();
+        let mut passed = FxHashSet::default();
         while let Some(node) = open.pop() {
             for next in graph.next(node) {
                 passed
@@ -120,7 +121,7 @@ impl Review {
     /// before it leave.
     pub fn choke_points(&self) -> Vec<ChokePoint> {
         let graph = &self.graph;
-        let mut ways: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut ways: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, finding) in self.findings.iter().enumerate() {
             if finding.rule.is_gap && finding.scope != Scope::Test {
                 ways.entry(&finding.id).or_default().push(index);
@@ -128,9 +129,9 @@ impl Review {
         }
         let mut ways: Vec<Vec<usize>> = ways.into_values().collect();
         ways.sort_unstable();
-        let mut known: HashMap<Point, usize> = HashMap::new();
+        let mut known: FxHashMap<Point, usize> = FxHashMap::default();
         let mut candidates: Vec<Candidate> = Vec::new();
-        let innocent = if ways.len() > 1 { self.innocent_points() } else { HashSet::new() };
+        let innocent = if ways.len() > 1 { self.innocent_points() } else { FxHashSet::default() };
         for same in ways {
             let mut common = unavoidable(graph, &self.findings[same[0]]);
             for &other in &same[1..] {

@@ -1,8 +1,7 @@
 //! Which of the calls that are new since an anchor was last seen is that anchor's.
 
-use std::collections::HashMap;
-
 use offramp_model::plan::{Anchor, Census, Mark};
+use rustc_hash::FxHashMap;
 
 use super::{Follower, MOST_CANDIDATES, Peers, Whereabouts, twin};
 use crate::describe::distinct;
@@ -47,13 +46,13 @@ fn likenesses(mark: &Mark) -> impl Iterator<Item = Likeness> {
 /// Marks by what they have in common, so that a search does not grow with their number.
 struct Index {
     marks: Vec<Mark>,
-    alike: HashMap<Likeness, Vec<usize>>,
+    alike: FxHashMap<Likeness, Vec<usize>>,
 }
 
 impl Index {
     fn new<'a>(marks: impl Iterator<Item = &'a Mark>) -> Self {
         let marks: Vec<Mark> = marks.cloned().collect();
-        let mut alike: HashMap<_, Vec<_>> = HashMap::new();
+        let mut alike: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, mark) in marks.iter().enumerate() {
             likenesses(mark).for_each(|likeness| alike.entry(likeness).or_default().push(index));
         }
@@ -73,7 +72,7 @@ pub(super) struct Changes {
     newcomers: Index,
     vanished: Index,
     /// How many marks bore each fingerprint.
-    callers: HashMap<String, usize>,
+    callers: FxHashMap<String, usize>,
 }
 
 impl Changes {
@@ -82,7 +81,7 @@ impl Changes {
             peers.by_mark.iter().filter(|it| then.count(it.0) == 0).collect();
         newcomers.sort_unstable_by_key(|&(_, subjects)| subjects[0]);
         let known = || then.marks.iter().map(|(mark, _)| mark);
-        let mut callers = HashMap::new();
+        let mut callers = FxHashMap::default();
         known().for_each(|mark| *callers.entry(mark.fingerprint.clone()).or_default() += 1);
         Self {
             newcomers: Index::new(newcomers.into_iter().map(|(&mark, _)| mark)),
@@ -142,7 +141,7 @@ impl Follower<'_> {
     /// For two marks that have a likeness.
     fn fit(&self, source: &str, then: &Mark, now: &Mark) -> Fit {
         let (same_server, same_origin) = (then.server == now.server, then.origin == now.origin);
-        let is_gone = |origin| !self.names.contains(&(source, &then.server, origin));
+        let is_gone = |origin| !self.is_in_the_scan((source, &then.server, origin));
         let origin_renamed =
             || same_server && then.origin.as_deref().is_some_and(|it| is_gone(Some(it)));
         let same_call = then.fingerprint == now.fingerprint;

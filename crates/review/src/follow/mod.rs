@@ -8,7 +8,6 @@ mod standing;
 mod wording;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
 
 use changes::{Changes, Fit};
 use offramp_model::Answer;
@@ -16,10 +15,11 @@ use offramp_model::code::{CodeFacts, SkipReason, SkippedFile};
 use offramp_model::plan::{Anchor, Census, Mark, Plan};
 use offramp_model::repository::Moment;
 use offramp_model::source::Source;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use standing::{CoveredState, Standing, finding_label};
 
 use crate::graph::{Generation, TRAFFIC};
-use crate::{Evidence, Finding, Review};
+use crate::{Evidence, Finding, Review, Subject};
 
 /// No one chooses from a longer list.
 const MOST_CANDIDATES: usize = 16;
@@ -58,57 +58,72 @@ impl Whereabouts {
 /// Today's subjects of one source and topic.
 #[derive(Default)]
 struct Peers<'a> {
-    by_mark: HashMap<&'a Mark, Vec<usize>>,
+    by_mark: FxHashMap<&'a Mark, Vec<usize>>,
     census: OnceCell<Census>,
     /// By the digest of an earlier census.
-    changes: RefCell<HashMap<i64, Changes>>,
+    changes: RefCell<FxHashMap<i64, Changes>>,
+}
+
+/// A source's key, a server in it, and an origin of that server or none.
+pub(crate) type Name<'a> = (&'a str, &'a str, Option<&'a str>);
+
+pub(crate) fn name<'a>(source: &'a str, mark: &'a Mark) -> Name<'a> {
+    (source, &mark.server, mark.origin.as_deref())
+}
+
+/// The positions of the subjects of each name.
+pub(crate) fn by_name(subjects: &[Subject]) -> FxHashMap<Name<'_>, Vec<usize>> {
+    let mut named = FxHashMap::<_, Vec<_>>::default();
+    for (index, subject) in subjects.iter().enumerate() {
+        named.entry(name(&subject.source, &subject.mark)).or_default().push(index);
+    }
+    named
 }
 
 pub struct Follower<'a> {
     review: &'a Review,
-    sources: HashMap<&'a str, &'a Source>,
-    peers: HashMap<(&'a str, &'a str), Peers<'a>>,
+    sources: FxHashMap<&'a str, &'a Source>,
+    peers: FxHashMap<(&'a str, &'a str), Peers<'a>>,
     /// Each source's servers, with no origin and with each of theirs.
-    names: HashSet<(&'a str, &'a str, Option<&'a str>)>,
+    names: OnceCell<FxHashSet<Name<'a>>>,
     /// The subjects of each source, server and origin.
-    by_origin: HashMap<(&'a str, &'a str, Option<&'a str>), Vec<usize>>,
+    by_origin: OnceCell<FxHashMap<Name<'a>, Vec<usize>>>,
     /// The subjects that a correction has taken a finding from.
-    overruled: HashSet<usize>,
+    overruled: FxHashSet<usize>,
     /// The read-only origins of which it is unknown whether they write.
-    unconfirmed: OnceCell<HashSet<(&'a str, &'a str, Option<&'a str>)>>,
-    by_sighting: OnceCell<HashMap<String, Vec<usize>>>,
+    unconfirmed: OnceCell<FxHashSet<Name<'a>>>,
+    by_sighting: OnceCell<FxHashMap<String, Vec<usize>>>,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(review: &'a Review, sources: &'a [Source]) -> Self {
-        let graph = &review.graph;
-        let (mut peers, mut by_origin) = (HashMap::<_, Peers>::new(), HashMap::<_, Vec<_>>::new());
+        let mut peers = FxHashMap::<_, Peers>::default();
         for (index, subject) in review.subjects.iter().enumerate() {
-            let (source, mark) = (&*subject.source, &subject.mark);
-            let peers = peers.entry((source, &*subject.topic)).or_default();
-            peers.by_mark.entry(mark).or_default().push(index);
-            by_origin
-                .entry((source, &*mark.server, mark.origin.as_deref()))
-                .or_default()
-                .push(index);
+            let peers = peers.entry((&*subject.source, &*subject.topic)).or_default();
+            peers.by_mark.entry(&subject.mark).or_default().push(index);
         }
-        let servers = graph.servers.iter().filter(|it| it.is_declared).map(|server| (server, None));
-        let origins = graph.origins.iter();
-        let origins = origins.map(|it| (&graph.servers[it.server], Some(&*graph[it.node].label)));
-        let names = servers.chain(origins).map(|(it, origin)| (&*it.source, &*it.name, origin));
-        let sources = sources.iter().map(|source| (source.key.as_str(), source)).collect();
-        let overruled = review.overruled.iter().map(|finding| finding.subject).collect();
-        let (by_sighting, unconfirmed) = (OnceCell::new(), OnceCell::new());
         Self {
             review,
-            sources,
+            sources: sources.iter().map(|source| (source.key.as_str(), source)).collect(),
             peers,
-            names: names.collect(),
-            by_origin,
-            overruled,
-            unconfirmed,
-            by_sighting,
+            names: OnceCell::new(),
+            by_origin: OnceCell::new(),
+            overruled: review.overruled.iter().map(|finding| finding.subject).collect(),
+            unconfirmed: OnceCell::new(),
+            by_sighting: OnceCell::new(),
         }
+    }
+
+    fn is_in_the_scan(&self, name: Name) -> bool {
+        let names = self.names.get_or_init(|| {
+            let graph = &self.review.graph;
+            let servers = graph.servers.iter().filter(|it| it.is_declared).map(|it| (it, None));
+            let origins = graph.origins.iter();
+            let origins =
+                origins.map(|it| (&graph.servers[it.server], Some(&*graph[it.node].label)));
+            servers.chain(origins).map(|(it, origin)| (&*it.source, &*it.name, origin)).collect()
+        });
+        names.contains(&name)
     }
 
     /// Describes `subject` as it is today.
@@ -164,7 +179,7 @@ impl<'a> Follower<'a> {
     pub fn locate_all<'b>(&self, anchors: impl Iterator<Item = &'b Anchor>) -> Vec<Whereabouts> {
         let found: Vec<_> =
             anchors.map(|it| (self.search(it), it.trail.removed.is_none())).collect();
-        let mut claims: HashMap<usize, Vec<Fit>> = HashMap::new();
+        let mut claims: FxHashMap<usize, Vec<Fit>> = FxHashMap::default();
         for ((place, fit), is_open) in &found {
             if let (Whereabouts::Present(subject), true) = (place, is_open) {
                 claims.entry(*subject).or_default().push(*fit);
@@ -251,7 +266,7 @@ impl<'a> Follower<'a> {
     fn search_sightings(&self, mark: &Mark) -> Whereabouts {
         let graph = &self.review.graph;
         let by_sighting = self.by_sighting.get_or_init(|| {
-            let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+            let mut index: FxHashMap<String, Vec<usize>> = FxHashMap::default();
             for (at, generation) in graph.generations.iter().enumerate() {
                 for fingerprint in generation.fingerprints() {
                     index.entry(fingerprint).or_default().push(at);

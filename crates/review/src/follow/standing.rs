@@ -5,7 +5,7 @@ use offramp_model::{Answer, Feature};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Follower, Whereabouts};
+use super::{Follower, Whereabouts, by_name, name};
 use crate::describe::distinct;
 use crate::rules::RULES;
 use crate::{Finding, Tone, identity, without_suffix};
@@ -221,15 +221,18 @@ impl Follower<'_> {
     /// A write that was planned has given way to a call of unknown effect, which is no fix.
     pub(super) fn may_still_write(&self, anchor: &Anchor) -> bool {
         let graph = &self.review.graph;
-        let unconfirmed = self.unconfirmed.get_or_init(|| {
+        let unconfirmed = || {
             let origins = graph.origins.iter();
             let origins =
                 origins.filter(|it| it.is_read_only() && graph.writes(it.node) == Answer::Unknown);
             let named = origins.map(|it| (&graph.servers[it.server], &*graph[it.node].label));
             named.map(|(server, name)| (&*server.source, &*server.name, Some(name))).collect()
-        });
-        let Mark { server, origin, .. } = &anchor.mark;
-        had_gap(anchor) && unconfirmed.contains(&(&*anchor.source, &**server, origin.as_deref()))
+        };
+        had_gap(anchor)
+            && self
+                .unconfirmed
+                .get_or_init(unconfirmed)
+                .contains(&name(&anchor.source, &anchor.mark))
     }
 
     fn has_gap(&self, subject: usize) -> bool {
@@ -254,9 +257,10 @@ impl Follower<'_> {
 
     /// The provider call of the origin whose sampling is gone: the worst, then the nearest.
     fn successor(&self, anchor: &Anchor) -> Option<usize> {
-        let Mark { server, origin, function, .. } = &anchor.mark;
+        let Mark { origin, function, .. } = &anchor.mark;
         let is_sampling = anchor.topic == identity::topic(Feature::Sampling);
-        let own = self.by_origin.get(&(&*anchor.source, &**server, origin.as_deref()));
+        let by_origin = self.by_origin.get_or_init(|| by_name(&self.review.subjects));
+        let own = by_origin.get(&name(&anchor.source, &anchor.mark));
         let calls = own.filter(|_| is_sampling && origin.is_some())?.iter().copied();
         let subjects = &self.review.subjects;
         let calls =

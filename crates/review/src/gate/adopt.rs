@@ -1,12 +1,13 @@
 //! Ties the entries of a repository's `offramp.yaml` to a scan of that repository.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use offramp_model::history::Item;
 use offramp_model::plan::{Anchor, Census, Mark};
 use offramp_model::project::{FILE_NAME, Project};
 use offramp_model::source::Source;
 use offramp_model::statement::{Claim, Statement};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::follow::{Follower, finding_label};
 use crate::{Finding, Review, identity, without_suffix};
@@ -18,7 +19,7 @@ type Meaning<'a> = (&'a str, usize, Option<&'a Finding>);
 /// names it never comes to cover a new caller.
 #[derive(Default)]
 struct Names<'a> {
-    by_readable_part: HashMap<&'a str, Vec<Meaning<'a>>>,
+    by_readable_part: FxHashMap<&'a str, Vec<Meaning<'a>>>,
 }
 
 impl<'a> Names<'a> {
@@ -33,12 +34,12 @@ impl<'a> Names<'a> {
 pub struct Adopter<'a> {
     review: &'a Review,
     pub follower: Follower<'a>,
-    names: HashMap<&'a str, Names<'a>>,
+    names: FxHashMap<&'a str, Names<'a>>,
 }
 
 impl<'a> Adopter<'a> {
     pub fn new(review: &'a Review, sources: &'a [Source]) -> Self {
-        let mut names: HashMap<_, Names> = HashMap::new();
+        let mut names: FxHashMap<_, Names> = FxHashMap::default();
         let generations =
             (0..review.graph.generations.len()).map(|it| (&*review.subjects[it].id, it, None));
         let findings = review
@@ -93,8 +94,8 @@ impl<'a> Adopter<'a> {
     }
 
     /// The calls that the file knows, by topic. They are all that it can tell a newcomer from.
-    fn censuses(&self, source: &Source, project: &Project) -> HashMap<String, Census> {
-        let mut known: HashMap<&str, BTreeMap<&Mark, usize>> = HashMap::new();
+    fn censuses(&self, source: &Source, project: &Project) -> FxHashMap<String, Census> {
+        let mut known: FxHashMap<&str, BTreeMap<&Mark, usize>> = FxHashMap::default();
         for anchor in project.entries.iter().flat_map(|entry| entry.item.anchors()) {
             let named = anchor.is_only_a_name().then(|| self.meaning(&source.key, &anchor.id));
             let named = named.iter().flatten().map(|&(it, _)| &self.review.subjects[it]);
@@ -116,7 +117,7 @@ impl<'a> Adopter<'a> {
     fn without_names(&self, anchors: Vec<Anchor>) -> Vec<Anchor> {
         let (names, mut anchors): (Vec<_>, Vec<_>) =
             anchors.into_iter().partition(Anchor::is_only_a_name);
-        let mut position: HashMap<usize, usize> = HashMap::new();
+        let mut position: FxHashMap<usize, usize> = FxHashMap::default();
         if !names.is_empty() {
             let places = anchors.iter().map(|anchor| self.follower.find(anchor).subject());
             position.extend(places.zip(0..).filter_map(|(subject, at)| Some((subject?, at))));
@@ -140,7 +141,7 @@ impl<'a> Adopter<'a> {
                 anchors[at].findings.extend(finding.map(|it| finding_label(it).to_owned()));
             }
         }
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         anchors.retain(|it| seen.insert((it.id.clone(), it.topic.clone())));
         anchors
     }

@@ -4,8 +4,6 @@ mod adopt;
 pub mod checks;
 mod policy;
 
-use std::collections::HashMap;
-
 pub use adopt::Adopter;
 use checks::Check;
 use jiff::civil::Date;
@@ -14,6 +12,7 @@ use offramp_model::plan::{Anchor, Plan};
 use offramp_model::project::{FILE_NAME, Policy};
 use offramp_model::statement::Claim;
 pub use policy::{is_forbidden, is_topic, missing_terms};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::describe::{self, capitalise};
 use crate::follow::{CoveredState, Standing, Whereabouts, finding_label};
@@ -57,7 +56,7 @@ pub struct Gate<'a> {
 impl<'a> Gate<'a> {
     /// Failures first.
     pub fn problems(&self) -> Vec<Problem<'a>> {
-        let mut covered: HashMap<usize, Vec<&Anchor>> = HashMap::new();
+        let mut covered: FxHashMap<usize, Vec<&Anchor>> = FxHashMap::default();
         let mut doubted = vec![false; self.review.subjects.len()];
         for (anchor, place, standing) in (0..self.plans.len()).flat_map(|plan| self.parts(plan)) {
             place
@@ -263,7 +262,7 @@ impl<'a> Gate<'a> {
     }
 
     fn stale_statements(&self) -> impl Iterator<Item = Problem<'a>> {
-        let accepted: std::collections::HashSet<&str> = self
+        let accepted: FxHashSet<&str> = self
             .review
             .findings
             .iter()

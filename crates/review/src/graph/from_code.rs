@@ -1,10 +1,10 @@
 //! Adds one repository's facts to the graph.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use offramp_model::code::{self, CodeFacts};
 use offramp_model::{Confidence, Effect, Location, OriginKind, Scope};
+use rustc_hash::FxHashMap;
 
 use super::{Edge, Generation, Graph, NodeIndex, NodeKind, Server, Trace, Use, digest};
 use crate::{Evidence, Step, StepKind};
@@ -13,7 +13,7 @@ pub(super) fn add(graph: &mut Graph, source: &str, facts: &CodeFacts) {
     let mut builder = Builder {
         first_server: graph.servers.len(),
         first_origin: graph.origins.len(),
-        executors: HashMap::new(),
+        executors: FxHashMap::default(),
         graph,
         source,
         facts,
@@ -34,7 +34,7 @@ struct Builder<'a> {
     first_server: usize,
     first_origin: usize,
     /// Code that many paths end in is one node.
-    executors: HashMap<(&'a Location, &'a str, Effect), NodeIndex>,
+    executors: FxHashMap<(&'a Location, &'a str, Effect), NodeIndex>,
 }
 
 impl<'a> Builder<'a> {

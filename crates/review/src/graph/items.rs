@@ -1,6 +1,6 @@
 //! What the graph is made of.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use offramp_model::code::{
@@ -8,6 +8,7 @@ use offramp_model::code::{
 };
 use offramp_model::conduct::{Conduct, HostReviews};
 use offramp_model::{Confidence, Effect, Feature, Location, OriginKind, Role, Scope};
+use rustc_hash::FxHashSet;
 
 use super::{Declared, HostRule, NodeIndex, Sighting};
 use crate::{Evidence, Seen, Step};
@@ -62,7 +63,7 @@ pub struct Server {
     pub file: String,
     pub sdk: Option<Sdk>,
     /// The tools that a host sees.
-    pub listed_tools: Arc<HashSet<String>>,
+    pub listed_tools: Arc<FxHashSet<String>>,
     pub scope: Scope,
     /// A log of it that can show sampling has been added.
     pub has_log: bool,

@@ -1,19 +1,18 @@
 //! Copies of a part of the graph, for trying a change on.
 
-use std::collections::HashMap;
-
 use offramp_model::{OriginKind, Scope};
 use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashMap;
 
 use super::{Generation, Graph, NodeIndex, NodeKind, Origin, Use};
 
 struct Copier<'a> {
     from: &'a Graph,
     to: Graph,
-    servers: HashMap<usize, usize>,
-    origins: HashMap<usize, usize>,
-    uses: HashMap<usize, usize>,
-    nodes: HashMap<NodeIndex, NodeIndex>,
+    servers: FxHashMap<usize, usize>,
+    origins: FxHashMap<usize, usize>,
+    uses: FxHashMap<usize, usize>,
+    nodes: FxHashMap<NodeIndex, NodeIndex>,
 }
 
 impl Graph {
@@ -23,10 +22,10 @@ impl Graph {
         let mut copier = Copier {
             from: self,
             to: Self::default(),
-            servers: HashMap::new(),
-            origins: HashMap::new(),
-            uses: HashMap::new(),
-            nodes: HashMap::new(),
+            servers: FxHashMap::default(),
+            origins: FxHashMap::default(),
+            uses: FxHashMap::default(),
+            nodes: FxHashMap::default(),
         };
         for &origin in origins {
             copier.origin(origin);

@@ -1,21 +1,18 @@
 //! Finds in today's graph what each statement is about.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
-use offramp_model::plan::{Anchor, Mark};
+use offramp_model::plan::Anchor;
 use offramp_model::source::Source;
 use offramp_model::statement::{ORIGIN_TOPIC, Statement};
+use rustc_hash::FxHashMap;
 
 use super::{Place, Stated, StatementStanding, wording};
-use crate::follow::{Follower, Whereabouts};
+use crate::follow::{Follower, Name, Whereabouts, by_name, name};
 use crate::{Review, Subject};
 
-/// Origins by their source, server and name.
-type Origins<'a> = HashMap<(&'a str, &'a str, Option<&'a str>), Vec<usize>>;
-
-fn name<'a>(source: &'a str, mark: &'a Mark) -> (&'a str, &'a str, Option<&'a str>) {
-    (source, &mark.server, mark.origin.as_deref())
-}
+/// Only few statements are about an origin, and there are many origins.
+type Origins<'a> = OnceCell<FxHashMap<Name<'a>, Vec<usize>>>;
 
 impl Review {
     pub(crate) fn place_statements(&mut self, sources: &[Source], statements: &[Statement]) {
@@ -23,10 +20,7 @@ impl Review {
             return;
         }
         let follower = Follower::new(self, sources);
-        let mut origins = Origins::new();
-        for (index, subject) in self.origin_subjects.iter().enumerate() {
-            origins.entry(name(&subject.source, &subject.mark)).or_default().push(index);
-        }
+        let origins = Origins::new();
         let placed = statements.iter().map(|it| self.placed(it.clone(), &follower, &origins));
         self.statements = placed.collect();
         for (index, stated) in self.statements.iter().enumerate() {
@@ -36,7 +30,12 @@ impl Review {
         }
     }
 
-    fn placed(&self, mut statement: Statement, follower: &Follower, origins: &Origins) -> Stated {
+    fn placed<'a>(
+        &'a self,
+        mut statement: Statement,
+        follower: &Follower,
+        origins: &Origins<'a>,
+    ) -> Stated {
         let about = &mut statement.about;
         let found = if about.topic == ORIGIN_TOPIC {
             self.find_origin(about, origins).map(Place::Origin).ok_or("is not in the latest scan")
@@ -78,7 +77,8 @@ impl Review {
         stated
     }
 
-    fn find_origin(&self, about: &Anchor, origins: &Origins) -> Option<usize> {
+    fn find_origin<'a>(&'a self, about: &Anchor, origins: &Origins<'a>) -> Option<usize> {
+        let origins = origins.get_or_init(|| by_name(&self.origin_subjects));
         let mut namesakes = origins.get(&name(&about.source, &about.mark))?.clone();
         if namesakes.len() > 1 {
             namesakes.retain(|&it| self.origin_subjects[it].mark == about.mark);

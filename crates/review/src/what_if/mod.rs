@@ -2,10 +2,9 @@
 
 mod apply;
 
-use std::collections::HashSet;
-
 use offramp_model::Answer;
 use offramp_model::plan::Replacement;
+use rustc_hash::FxHashSet;
 
 use crate::describe::count;
 use crate::graph::{Generation, Graph};
@@ -91,14 +90,14 @@ impl<'a> Case<'a> {
 impl Trial<'_> {
     pub fn what_if(&self, change: &Change) -> WhatIf {
         let case = self.case;
-        let replaced: HashSet<usize> = case.to_replace().into_iter().collect();
+        let replaced: FxHashSet<usize> = case.to_replace().into_iter().collect();
         let is_spared =
             |subject| matches!(change, Change::Replace(_)) && !replaced.contains(subject);
         let spared: Vec<bool> = case.generation_indices().iter().map(is_spared).collect();
         let after = Review::of_part(apply::changed(case.part(), change, &spared));
         let (was, is) = (&self.matters, matters(&after));
-        let were: HashSet<_> = was.iter().map(|it| &it.0).collect();
-        let are: HashSet<_> = is.iter().map(|it| &it.0).collect();
+        let were: FxHashSet<_> = was.iter().map(|it| &it.0).collect();
+        let are: FxHashSet<_> = is.iter().map(|it| &it.0).collect();
         let closes: Vec<_> =
             was.iter().filter(|it| !are.contains(&it.0)).map(|it| it.1.clone()).collect();
         let (stays, opens): (Vec<_>, Vec<_>) = is.into_iter().partition(|it| were.contains(&it.0));
@@ -137,7 +136,7 @@ impl Trial<'_> {
 type Matter = (&'static str, Option<String>, Option<String>);
 
 fn matters(review: &Review) -> Vec<(Matter, Shift)> {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     let all = review.findings.iter().map(|finding| {
         let Finding { rule, severity, .. } = *finding;
         let origin = finding.origin.filter(|_| !rule.is_per_row);

@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::path::Path;
 
 use offramp_model::history::Item;
-use offramp_model::project::Policy;
+use offramp_model::project::{Policy, Project};
 use serde::Serialize;
 
 use super::format::{Gate, Written};
 use super::outline::{Outline, indent_of};
-use crate::yaml::FileError;
+use crate::yaml::{FileError, MOST_MEGABYTES};
 
 const SECTIONS: [&str; 3] = ["plans", "acceptances", "corrections"];
 const INDENT: &str = "  ";
@@ -58,8 +58,13 @@ fn section_of(item: &Item) -> Option<&'static str> {
     Written::of(item).map(|written| written.section())
 }
 
-/// `text` with `changes`. It is read back, so that no odd layout can lose an entry.
-pub fn changed(path: &Path, text: &str, changes: &[Change]) -> Result<String, FileError> {
+/// `text` with `changes`, and what that holds. It is read back, so that no odd layout can lose an
+/// entry.
+pub fn changed(
+    path: &Path,
+    text: &str,
+    changes: &[Change],
+) -> Result<(String, Project), FileError> {
     let entries = super::parse(path, text)?.entries;
     let kept = entries.iter().map(|it| {
         (section_of(&it.item), Slot { text: Some(entry_text(&it.item)), is_changed: false })
@@ -75,22 +80,30 @@ pub fn changed(path: &Path, text: &str, changes: &[Change]) -> Result<String, Fi
     let slots_in = |name| slots.iter().filter(move |it| it.0 == Some(name)).map(|it| &it.1);
     let sections = SECTIONS.map(|name| (name, Vec::from_iter(slots_in(name))));
     let wanted = sections.iter().flat_map(|(_, slots)| slots).filter_map(|slot| slot.text.clone());
-    let holds_all = |text: &String| {
-        super::parse(path, text)
-            .is_ok_and(|it| it.entries.iter().map(|it| entry_text(&it.item)).eq(wanted.clone()))
+    let read_back = |text: String| {
+        let project = super::parse(path, &text).ok()?;
+        let holds_all = project.entries.iter().map(|it| entry_text(&it.item)).eq(wanted.clone());
+        holds_all.then_some((text, project))
     };
     let plain = text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
     let outline = Outline::of(&plain);
     // An entry that is left as it is may hold an alias of a value in one that is not.
     let mut attempts =
         [false, true].into_iter().map(|rewrite_all| splice(&outline, &sections, rewrite_all));
-    let written = attempts.find(holds_all).ok_or_else(|| FileError {
+    let (written, project) = attempts.find_map(read_back).ok_or_else(|| FileError {
         next_step: "Write it in YAML's indented style, with one key a line. Nothing was changed.",
         ..FileError::at(path, None, "it is laid out in a way that Offramp cannot change safely")
     })?;
     let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-    Ok(mark.to_owned()
-        + &if text.contains("\r\n") { written.replace('\n', "\r\n") } else { written })
+    let written = if text.contains("\r\n") { written.replace('\n', "\r\n") } else { written };
+    // No later command could read it.
+    if (mark.len() + written.len()) as u64 > MOST_MEGABYTES << 20 {
+        return Err(FileError {
+            next_step: "Give each package a file of its own, with `offramp init`. Nothing was changed.",
+            ..FileError::at(path, None, format!("it would grow larger than {MOST_MEGABYTES} MB"))
+        });
+    }
+    Ok((mark.to_owned() + &written, project))
 }
 
 fn splice(outline: &Outline, sections: &[(&str, Vec<&Slot>)], rewrite_all: bool) -> String {

@@ -53,7 +53,7 @@ fn plans(text: &str) -> Vec<Plan> {
 fn changed(text: &str, changes: Vec<(Option<usize>, Option<Plan>)>) -> String {
     let changes =
         changes.into_iter().map(|(entry, plan)| Change { entry, item: plan.map(Item::from) });
-    project::changed(Path::new("offramp.yaml"), text, &Vec::from_iter(changes)).expect("a change")
+    project::changed(Path::new("offramp.yaml"), text, &Vec::from_iter(changes)).expect("a change").0
 }
 
 fn owned_by(owner: &str, mut plan: Plan) -> Plan {
@@ -153,7 +153,7 @@ fn fuzz_changes_to_a_project_file() {
         let changes = [(Some(0), None), (None, Some(added.clone().into()))];
         let changes = changes.map(|(entry, item)| Change { entry, item });
         // It may refuse a layout, but what it writes has lost nothing else.
-        if let Ok(written) = project::changed(Path::new("offramp.yaml"), text, &changes) {
+        if let Ok((written, _)) = project::changed(Path::new("offramp.yaml"), text, &changes) {
             let after = parse(&written).unwrap();
             assert_eq!((after.policy, after.analysis), (before.policy, before.analysis));
             assert_eq!(after.entries.len(), before.entries.len());

@@ -1,12 +1,11 @@
 //! What people wrote down of a server's sampling. It adds to what code and logs show, and takes
 //! nothing away.
 
-use std::collections::{HashMap, HashSet};
-
 use offramp_model::code::ToolsEnabled;
 use offramp_model::inventory::{DeclaredCall, Inventory, Worded};
 use offramp_model::source::Source;
 use offramp_model::{Answer, Confidence, Effect, Feature, IncludeContext, OriginKind, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Mention;
 use super::names::Names;
@@ -50,7 +49,7 @@ impl Generation {
 }
 
 /// Sampling generations by their server, and by the name of their origin, function or key.
-type Known = HashMap<(usize, String), Vec<usize>>;
+type Known = FxHashMap<(usize, String), Vec<usize>>;
 
 pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
     let inventories: Vec<(&Source, &Inventory)> = sources
@@ -63,7 +62,7 @@ pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
     let mut entries = Vec::new();
     for (source, inventory) in inventories {
         let name = &inventory.server;
-        let (server, matched) = names.resolve(graph, name, Some(name), &HashSet::new());
+        let (server, matched) = names.resolve(graph, name, Some(name), &FxHashSet::default());
         graph.mentions.push(Mention::new(&source.key, name, server, matched));
         graph.servers[server].revisions.extend(inventory.protocol_versions.iter().cloned());
         for (calls, is_review) in [(&inventory.calls, false), (&inventory.reviews, true)] {
@@ -82,8 +81,8 @@ pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
     }
     // A review names only the key, which the inventory ties to an origin.
     entries.sort_by_key(|(_, declared)| declared.is_review);
-    let (found, mut by_key) = (found_elsewhere(graph), Known::new());
-    let mut origins: HashMap<_, _> = (graph.origins.iter().enumerate())
+    let (found, mut by_key) = (found_elsewhere(graph), Known::default());
+    let mut origins: FxHashMap<_, _> = (graph.origins.iter().enumerate())
         .filter(|(_, it)| it.scope != Scope::Test)
         .map(|(index, it)| ((it.server, graph[it.node].label.clone()), index))
         .collect();
@@ -109,7 +108,7 @@ pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
 }
 
 fn found_elsewhere(graph: &Graph) -> Known {
-    let mut known = Known::new();
+    let mut known = Known::default();
     for (index, generation) in graph.shipped_sampling() {
         for name in graph.names_of(generation) {
             known.entry((graph.server_index(generation), name.to_owned())).or_default().push(index);
@@ -122,7 +121,7 @@ fn origin_of(
     graph: &mut Graph,
     server: usize,
     Declared { call, evidence, .. }: &Declared,
-    origins: &mut HashMap<(usize, String), usize>,
+    origins: &mut FxHashMap<(usize, String), usize>,
 ) -> usize {
     let kind = match call.origin_method.as_deref() {
         Some("prompts/get") => OriginKind::Prompt,
@@ -175,7 +174,7 @@ fn apply(graph: &mut Graph, index: usize, declared: Declared) {
         graph.origins[origin].is_said_read_only = true;
     }
     let tools = graph.nested_tools(&graph.generations[index]);
-    let mut known: HashSet<String> = tools.map(|tool| graph[tool].label.clone()).collect();
+    let mut known: FxHashSet<String> = tools.map(|tool| graph[tool].label.clone()).collect();
     for name in call.nested_tools.iter().filter(|name| known.insert((*name).clone())) {
         let tool = hang(graph, node, NodeKind::NestedTool { offered: true }, name, &evidence);
         hang(graph, tool, NodeKind::Executor(Effect::Unknown), "not in the inventory", &evidence);

@@ -7,13 +7,14 @@ mod own_code;
 mod permissions;
 mod sightings;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use offramp_model::code::Request;
 use offramp_model::source::{ServerLink, Source};
 use offramp_model::traffic::{Position, SeenFeature, SeenTool};
 use offramp_model::{Feature, IncludeContext, OriginKind, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::inventories::Declared;
 pub use self::names::Matched;
@@ -102,7 +103,7 @@ struct Joiner<'a> {
     server: usize,
     code: &'a mut OwnCode,
     traffic: Vec<Traffic<'a>>,
-    listed_as_writing: HashSet<&'a str>,
+    listed_as_writing: FxHashSet<&'a str>,
 }
 
 impl Joiner<'_> {
@@ -197,7 +198,7 @@ impl Joiner<'_> {
     }
 
     fn count_calls(&mut self) {
-        let mut calls: HashMap<String, Vec<_>> = HashMap::new();
+        let mut calls: FxHashMap<String, Vec<_>> = FxHashMap::default();
         for (part, tool) in self.seen_tools() {
             calls
                 .entry(tool.name.clone())

@@ -1,9 +1,8 @@
 //! Which server a log or a host's settings mean by a name.
 
-use std::collections::{HashMap, HashSet};
-
 use offramp_model::Scope;
 use offramp_model::source::ServerLink;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::{Graph, Server, TRAFFIC};
 
@@ -19,12 +18,12 @@ pub enum Matched {
 }
 
 pub(super) struct Names {
-    links: HashMap<String, String>,
-    in_code: HashMap<String, Vec<usize>>,
+    links: FxHashMap<String, String>,
+    in_code: FxHashMap<String, Vec<usize>>,
     /// Servers that only logs and settings show.
-    without_code: HashMap<String, usize>,
+    without_code: FxHashMap<String, usize>,
     /// What hosts call a server, as logs with both names show. `None` when they disagree.
-    labels: HashMap<String, Option<(usize, Matched)>>,
+    labels: FxHashMap<String, Option<(usize, Matched)>>,
 }
 
 fn key(name: &str) -> String {
@@ -52,8 +51,8 @@ impl Graph {
     }
 }
 
-fn servers_in_code(graph: &Graph) -> HashMap<String, Vec<usize>> {
-    let mut servers: HashMap<_, Vec<_>> = HashMap::new();
+fn servers_in_code(graph: &Graph) -> FxHashMap<String, Vec<usize>> {
+    let mut servers: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (index, server) in graph.servers.iter().enumerate() {
         if server.is_declared && server.source != TRAFFIC && server.scope != Scope::Test {
             server
@@ -70,8 +69,8 @@ impl Names {
         Self {
             links: links.iter().map(|link| (key(&link.name), link.server.clone())).collect(),
             in_code: servers_in_code(graph),
-            without_code: HashMap::new(),
-            labels: HashMap::new(),
+            without_code: FxHashMap::default(),
+            labels: FxHashMap::default(),
         }
     }
 
@@ -81,7 +80,7 @@ impl Names {
         graph: &mut Graph,
         name: &str,
         label: Option<&str>,
-        tools: &HashSet<&str>,
+        tools: &FxHashSet<&str>,
     ) -> (usize, Matched) {
         let names = || [Some(name), label].into_iter().flatten();
         let link = names().find_map(|name| self.links.get(&key(name))).cloned();
@@ -114,7 +113,7 @@ impl Names {
         &self,
         graph: &Graph,
         name: &str,
-        tools: &HashSet<&str>,
+        tools: &FxHashSet<&str>,
     ) -> Result<usize, Matched> {
         let namesakes = self.in_code.get(&key(name)).ok_or(Matched::NoCode)?;
         let fit = |&server: &usize| {

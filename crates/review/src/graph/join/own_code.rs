@@ -1,8 +1,7 @@
 //! What the graph holds of one server, by the names that a log gives.
 
-use std::collections::{HashMap, HashSet};
-
 use offramp_model::{Feature, OriginKind, Role, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::{Generation, Graph, NodeIndex};
 
@@ -10,14 +9,14 @@ use crate::graph::{Generation, Graph, NodeIndex};
 pub(super) struct OwnCode {
     pub origins: Vec<usize>,
     /// The names of the origins that are not hinted to be read-only.
-    pub unhinted: HashSet<String>,
+    pub unhinted: FxHashSet<String>,
     /// The rest is of what is outside tests.
-    pub features: HashSet<Feature>,
+    pub features: FxHashSet<Feature>,
     pub sampling: Vec<usize>,
     /// The first of each name.
-    pub nested_tools: HashMap<String, NodeIndex>,
-    origins_by_name: HashMap<(OriginKind, String), usize>,
-    sampling_by_origin: HashMap<Option<String>, Vec<usize>>,
+    pub nested_tools: FxHashMap<String, NodeIndex>,
+    origins_by_name: FxHashMap<(OriginKind, String), usize>,
+    sampling_by_origin: FxHashMap<Option<String>, Vec<usize>>,
     /// Under middleware or a resource, which a log knows by no name of the code's.
     sampling_of_any_name: Vec<usize>,
 }

@@ -1,10 +1,11 @@
 //! What hosts' settings let a server do without asking.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use offramp_model::OriginKind;
 use offramp_model::settings::{Host, HostSettings, Permission, PermissionKind};
 use offramp_model::source::Source;
+use rustc_hash::FxHashSet;
 
 use super::Mention;
 use super::names::Names;
@@ -22,7 +23,7 @@ pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
     let in_sources = sources.iter().filter(|source| !source.settings().is_empty());
     let all: Vec<&Source> = in_sources.collect();
     let users_own: Vec<&Source> = all.iter().copied().filter(|it| it.code().is_none()).collect();
-    let mut applied = HashSet::new();
+    let mut applied = FxHashSet::default();
     for (source, file) in all.iter().copied().flat_map(files) {
         let in_rules =
             file.permissions.iter().map(|it| &it.server).filter(|name| !name.ends_with('*'));
@@ -35,7 +36,7 @@ pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
         };
         let in_force = in_force.iter().copied().flat_map(files).filter(|it| it.1.host == file.host);
         for name in mentioned {
-            let (server, matched) = names.resolve(graph, name, Some(name), &HashSet::new());
+            let (server, matched) = names.resolve(graph, name, Some(name), &FxHashSet::default());
             graph.mentions.push(Mention::new(&source.key, name, server, matched));
             for (source, settings) in in_force.clone() {
                 for (index, permission) in settings.permissions.iter().enumerate() {

@@ -1,10 +1,11 @@
 //! Operations in a log, and the code that can have made them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use offramp_model::code::ToolsEnabled;
 use offramp_model::traffic::{Irregularity, Operation, OperationShape};
 use offramp_model::{Confidence, IncludeContext, OriginKind};
+use rustc_hash::FxHashMap;
 
 use super::OwnCode;
 use crate::graph::{Generation, Graph};
@@ -86,7 +87,7 @@ impl Sighting {
         fitting.retain(|it| {
             self.may_start_at(graph, generation(it)) && self.fits(graph, generation(it))
         });
-        let mut by_origin: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_origin: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for generation in fitting.iter().map(generation) {
             by_origin.entry(generation.origin).or_default().push(generation);
         }
