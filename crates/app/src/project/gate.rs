@@ -17,6 +17,9 @@ use offramp_store::project;
 use super::view::{GateProblem, GateReport, GateResult};
 use crate::{AppError, Clock, ErrorCode, Progress, Result, Snapshot, input};
 
+const GENERAL_REMEDY: &str =
+    "Each result says how to mend it. `offramp check` gives the same on your own machine.";
+
 /// One repository with what its own file says.
 pub struct Checked {
     pub(super) snapshot: Snapshot,
@@ -188,23 +191,28 @@ impl Checked {
     }
 
     pub fn sarif(&self) -> String {
-        let alerts = self.problems().into_iter().map(|Problem { check, id, cause, message, remedy }| {
-            let level = if check.is_failure { Level::Error } else { Level::Note };
-            let message = format!("{message} {remedy}");
-            if let (Cause::Finding(finding), true) = (cause, *check == checks::NEW_FINDING) {
-                return Alert { level, message, ..Alert::of_finding(self.snapshot.review(), finding, self.snapshot.today) };
-            }
-            let (place, path) = self.place_and_path(cause);
-            let rule = sarif::Rule {
-                id: check.slug.to_owned(),
-                title: check.title.to_owned(),
-                explanation: check.explanation.to_owned(),
-                remedy: "Each result says how to mend it. `offramp check` gives the same on your own machine.".to_owned(),
-                is_gap: false,
-            };
-            let flows = Vec::from_iter(Some(path).filter(|path| !path.is_empty()));
-            Alert { rule, id, level, severity: None, message, place, flows, accepted: None }
-        });
+        let alerts =
+            self.problems().into_iter().map(|Problem { check, id, cause, message, remedy }| {
+                let level = if check.is_failure { Level::Error } else { Level::Note };
+                let message = format!("{message} {remedy}");
+                if let (Cause::Finding(finding), true) = (cause, *check == checks::NEW_FINDING) {
+                    return Alert {
+                        level,
+                        message,
+                        ..Alert::of_finding(self.snapshot.review(), finding, self.snapshot.today)
+                    };
+                }
+                let (place, path) = self.place_and_path(cause);
+                let rule = sarif::Rule {
+                    id: check.slug.to_owned(),
+                    title: check.title.to_owned(),
+                    explanation: check.explanation.to_owned(),
+                    remedy: GENERAL_REMEDY.to_owned(),
+                    is_gap: false,
+                };
+                let flows = Vec::from_iter(Some(path).filter(|path| !path.is_empty()));
+                Alert { rule, id, level, severity: None, message, place, flows, accepted: None }
+            });
         sarif::log(self.snapshot.stored(), &Vec::from_iter(alerts))
     }
 }

@@ -63,8 +63,8 @@ impl Snapshot {
 /// By its first key, which is the report's own or, once the keys are sorted, the coverage.
 pub(crate) fn is_saved_scan(path: &Path) -> bool {
     let mut head = Vec::new();
-    let read = || File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head);
-    if !path.is_file() || { read }().is_err() {
+    let mut read = || File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head);
+    if !path.is_file() || read().is_err() {
         return false;
     }
     let head: String = encoding_rs::UTF_8.decode(&head).0.split_whitespace().collect();
