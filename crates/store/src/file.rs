@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 /// What is no plain file, such as a link or a terminal, is written to as it is.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let earlier = path.symlink_metadata().ok();
@@ -14,11 +16,15 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         _ => {}
     }
-    let draft = path.with_file_name(format!(".offramp.{}", std::process::id()));
-    let mut file = File::create_new(&draft)?;
-    let permissions = earlier.map_or(Ok(()), |it| file.set_permissions(it.permissions()));
-    let written = permissions.and_then(|()| file.write_all(bytes)).and_then(|()| file.sync_all());
-    written
-        .and_then(|()| std::fs::rename(&draft, path))
-        .inspect_err(|_| drop(std::fs::remove_file(&draft)))
+    let mut draft = draft_beside(path)?;
+    earlier.map_or(Ok(()), |it| draft.as_file().set_permissions(it.permissions()))?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    Ok(draft.into_temp_path().persist(path)?)
+}
+
+/// An empty file with the usual permissions, which is removed unless it is given another name.
+pub(crate) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    tempfile::Builder::new().prefix(".offramp.").make_in(folder, |it| File::create_new(it))
 }

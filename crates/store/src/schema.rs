@@ -104,12 +104,9 @@ fn migrate(connection: &mut Connection, migrations: &[M]) -> Result<()> {
 
 /// A copy that cannot be finished leaves no file that could be taken for one.
 pub(crate) fn copy(connection: &Connection, to: &Path) -> Result<()> {
-    let draft = beside(to, &format!(".{}", std::process::id()));
-    let attempt = || -> Result<()> {
-        connection.execute("VACUUM INTO ?", [draft.to_string_lossy()])?;
-        Ok(std::fs::rename(&draft, to)?)
-    };
-    attempt().inspect_err(|_| drop(std::fs::remove_file(&draft)))
+    let draft = crate::file::draft_beside(to)?.into_temp_path();
+    connection.execute("VACUUM INTO ?", [draft.to_string_lossy()])?;
+    Ok(draft.persist(to).map_err(std::io::Error::from)?)
 }
 
 pub(crate) fn check_writable(connection: &Connection) -> Result<()> {
