@@ -168,8 +168,8 @@ def main() -> None:
         (DESK / "moved.json").rename(DESK / "settings.json")
 
         release = HERE / run("offramp --version").split()[-1]
-        shutil.rmtree(release, ignore_errors=True)
-        release.mkdir()
+        release.mkdir(exist_ok=True)
+        (release / "workspace.db").unlink(missing_ok=True)
         (release / "scan.json").write_text(run(f"offramp scan {everything} --format json"))
         shutil.copy(DESK / "invoices/offramp.yaml", release)
         run(f"offramp backup {shlex.quote(str(release / 'workspace.db'))}")

@@ -10,6 +10,7 @@ mod refresh;
 mod releases;
 mod reviewing;
 mod round_trips;
+mod stored_words;
 
 use std::path::Path;
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use offramp_app::view::FileState;
 use offramp_app::{Input, Progress, Workspace};
 use offramp_store::{Store, project, yaml};
 use rusqlite::Connection;
@@ -12,11 +13,11 @@ use crate::clock;
 
 const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/releases");
 
-fn this_release() -> PathBuf {
+pub fn this_release() -> PathBuf {
     Path::new(RELEASES).join(env!("CARGO_PKG_VERSION"))
 }
 
-fn each_release(file: &str) -> Vec<PathBuf> {
+pub fn each_release(file: &str) -> Vec<PathBuf> {
     assert!(this_release().exists(), "run tests/releases/make.py for this version");
     let folders = std::fs::read_dir(RELEASES).expect("the fixtures").flatten().map(|it| it.path());
     folders.map(|folder| folder.join(file)).filter(|path| path.exists()).collect()
@@ -120,6 +121,11 @@ fn each_releases_workspace_opens_whole() {
         let plan = workspace.plan(crate::GAP).unwrap();
         assert_eq!(plan.owner.as_deref(), Some("payments-team"));
         workspace.changes().unwrap();
+        // These rest on stored digests, which a change to what goes into one would upset.
+        assert!(workspace.statements().unwrap().iter().all(|it| !it.can_confirm));
+        let mut files =
+            workspace.overview().unwrap().sources.into_iter().flat_map(|it| it.plan_file);
+        assert!(files.any(|it| it.state == FileState::InStep));
     }
 }
 
