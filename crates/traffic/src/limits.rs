@@ -3,6 +3,8 @@
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
 pub const MAX_SETTINGS_BYTES: u64 = 10 << 20;
 pub const MAX_DEPTH: usize = 256;
+/// The toml crate's own, which cannot be set.
+pub const MAX_TOML_DEPTH: usize = 80;
 /// Messages, blocks and tools. Each takes more room in memory than the `{}` that can stand for it.
 pub const MAX_ITEMS_IN_RECORD: usize = 500_000;
 pub const MAX_NAME_CHARS: usize = 128;

@@ -310,6 +310,22 @@ fn yaml_and_settings_are_read_to_256_levels_and_refused_past_them() {
 }
 
 #[test]
+fn settings_in_toml_are_read_to_80_levels_and_refused_past_them() {
+    let desk = Desk::new();
+    let in_brackets = |depth: usize| format!("a = {}{}", "[".repeat(depth), "]".repeat(depth));
+    let dotted = |depth: usize| format!("a{} = 1", ".a".repeat(depth - 1));
+    for nested in [&in_brackets as &dyn Fn(usize) -> String, &dotted] {
+        let added = |depth| {
+            add(&desk, "a.toml", &format!("{}\n[mcp_servers.a]\ncommand = 'a'", nested(depth)))
+        };
+        assert_eq!(added(80).stderr, "");
+        for depth in [81, 100_000] {
+            assert_refused(added(depth), &["a.toml", "80 levels"]);
+        }
+    }
+}
+
+#[test]
 fn yaml_and_settings_are_read_to_10_mb_and_refused_past_that() {
     let desk = with_shop();
     for (file, path, text) in [
@@ -327,6 +343,17 @@ fn yaml_and_settings_are_read_to_10_mb_and_refused_past_that() {
 }
 
 #[test]
+fn settings_that_name_very_many_servers_take_no_more_than_their_size() {
+    let desk = Desk::new();
+    let names = |start: &str| Vec::from_iter((0..40_000).map(|it| format!("{start}{it}")));
+    let settings = serde_json::json!({
+        "permissions": { "allow": names("mcp__a") },
+        "enabledMcpjsonServers": names("b"),
+    });
+    assert_eq!(add(&desk, "settings.json", &settings.to_string()).code, 0);
+}
+
+#[test]
 fn aliases_that_expand_without_end_are_refused() {
     let desk = Desk::new();
     let level = |it: usize| format!("\n    a{}: &a{0} [{}]", it + 1, format!("*a{it}, ").repeat(9));
@@ -335,6 +362,29 @@ fn aliases_that_expand_without_end_are_refused() {
     for own in [laughs, long] {
         assert_refused(add(&desk, "a.yaml", &inventory(&own)), &["a.yaml", "aliases expand"]);
     }
+}
+
+#[test]
+fn the_number_of_threads_changes_no_word_about_many_repositories() {
+    let desk = Desk::new();
+    for index in 0..9 {
+        let prompts = vec!["Draft"; 90 - index * 10];
+        desk.write(&format!("all/{index}/server.py"), &server("shop", "ask", &prompts));
+        desk.write(&format!("all/{index}/pyproject.toml"), "[project]\nname = 'shop'\n");
+    }
+    desk.tool("mkdir", &["all/2a", "all/7a"]);
+    let said = ["1", "8"].map(|threads| {
+        [&["add", "--each", "all"][..], &["list"], &["scan", "all/0", "all/8", "all/4"]].map(
+            |arguments| {
+                let mut command = desk.offramp(&[arguments, &["--db", threads]].concat());
+                let Ran { code, stdout, stderr } =
+                    Ran::of(command.env("RAYON_NUM_THREADS", threads));
+                (code, stdout, stderr)
+            },
+        )
+    });
+    assert_eq!(said[0], said[1]);
+    assert_says(&said[0][0].2, &["2a is empty", "7a is empty"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What each host's keys mean. The keys do not clash, so every file is searched for all of them.
 
+use std::collections::HashSet;
+
 use offramp_model::settings::PermissionKind::{
     self, AsksFirst, Blocked, OnlyOffered, RunsWithoutApproval, RunsWithoutApprovalIfReadOnly,
     SamplingDenied, SamplingGranted,
@@ -17,6 +19,8 @@ pub struct Found {
     pub permissions: Vec<Permission>,
     /// The host whose own keys were met.
     pub host: Option<Host>,
+    /// The names in `servers`.
+    named: HashSet<String>,
 }
 
 impl Found {
@@ -84,6 +88,7 @@ impl Found {
             for tool in server.get("tools").children() {
                 self.codex_approval(&name, &tool.key, tool.get("approval_mode"));
             }
+            self.named.insert(name.clone());
             self.servers.push(ConfiguredServer { name, line: server.line });
         }
     }
@@ -161,7 +166,7 @@ impl Found {
 
     fn name_servers<'a>(&mut self, lists: impl Iterator<Item = &'a Node>) {
         for (name, line) in lists.flat_map(Node::names) {
-            if self.servers.iter().all(|server| server.name != name) {
+            if self.named.insert(name.clone()) {
                 self.servers.push(ConfiguredServer { name, line });
             }
         }

@@ -6,6 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::json::{clean_name, is_too_deep};
+use crate::limits::{MAX_DEPTH, MAX_TOML_DEPTH};
 
 #[derive(Default)]
 pub struct Node {
@@ -71,7 +72,7 @@ impl Lines {
 /// An error names the line and never quotes it, since it may hold a secret.
 pub fn from_jsonc(text: &str) -> Result<Node, String> {
     if is_too_deep(text) {
-        return Err("it nests deeper than 256 levels".to_owned());
+        return Err(format!("it nests deeper than {MAX_DEPTH} levels"));
     }
     let lines = Lines::of(text);
     let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
@@ -104,6 +105,11 @@ pub fn from_toml(text: &str) -> Result<Node, String> {
     let lines = Lines::of(text);
     let table = DeTable::parse(text).map_err(|error| {
         let line = lines.at(error.span().map_or(0, |span| span.start));
+        if error.message().contains("recursion") {
+            return format!(
+                "it nests deeper than {MAX_TOML_DEPTH} levels, the TOML reader's limit"
+            );
+        }
         format!("line {line} is not valid TOML ({})", error.message())
     })?;
     Ok(toml_node("", &Spanned::new(table.span(), DeValue::Table(table.into_inner())), &lines))

@@ -128,7 +128,7 @@ fn a_bad_file_gets_its_cause_and_is_never_quoted() {
         ("a.json", format!("{{\n\"env\": \"{CANARY}\" ]"), "line 2 is not valid JSON"),
         ("a.toml", format!("\n\nkey = {CANARY}"), "line 3 is not valid TOML"),
         ("b.json", "[".repeat(100_000), "deeper than 256"),
-        ("b.toml", format!("a = {}", "[".repeat(100_000)), "line 1 is not valid TOML"),
+        ("b.toml", format!("a = {}", "[".repeat(100_000)), "deeper than 80"),
         ("c.json", " ".repeat((10 << 20) + 1), "larger than 10 MB"),
         ("package.json", "{\"name\": \"x\"}".to_owned(), "names no MCP server"),
     ] {

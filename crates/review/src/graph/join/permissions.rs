@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use offramp_model::OriginKind;
 use offramp_model::settings::{Host, HostSettings, Permission, PermissionKind};
 use offramp_model::source::Source;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Mention;
 use super::names::Names;
@@ -20,39 +20,68 @@ pub struct HostRule {
 }
 
 pub(super) fn add(graph: &mut Graph, sources: &[Source], names: &mut Names) {
-    let in_sources = sources.iter().filter(|source| !source.settings().is_empty());
-    let all: Vec<&Source> = in_sources.collect();
-    let users_own: Vec<&Source> = all.iter().copied().filter(|it| it.code().is_none()).collect();
+    let all =
+        sources.iter().flat_map(|it| it.settings().iter().map(move |file| File::new(it, file)));
+    let all: Vec<File> = all.collect();
+    let users_own: Vec<&File> = all.iter().filter(|it| it.source.code().is_none()).collect();
     let mut applied = FxHashSet::default();
-    for (source, file) in all.iter().copied().flat_map(files) {
-        let in_rules =
-            file.permissions.iter().map(|it| &it.server).filter(|name| !name.ends_with('*'));
-        let mentioned: BTreeSet<_> =
-            file.servers.iter().map(|it| &it.name).chain(in_rules).collect();
+    for own in all.chunk_by(|one, other| one.source.key == other.source.key) {
+        let source = own[0].source;
         // A user's own settings apply in every repository, and a repository's only in itself.
         let in_force = match source.code() {
-            Some(_) => &[&[source], &users_own[..]].concat(),
-            None => &all,
+            Some(_) => own.iter().chain(users_own.iter().copied()).collect(),
+            None => Vec::from_iter(&all),
         };
-        let in_force = in_force.iter().copied().flat_map(files).filter(|it| it.1.host == file.host);
-        for name in mentioned {
-            let (server, matched) = names.resolve(graph, name, Some(name), &FxHashSet::default());
-            graph.mentions.push(Mention::new(&source.key, name, server, matched));
-            for (source, settings) in in_force.clone() {
-                for (index, permission) in settings.permissions.iter().enumerate() {
-                    if permission.covers_server(name)
-                        && applied.insert((server, &source.key, &settings.file, index))
-                    {
-                        graph.servers[server].host_rules.push(rule(source, settings, permission));
-                    }
+        for file in own {
+            let in_force = in_force.iter().filter(|it| it.settings.host == file.settings.host);
+            for name in file.mentioned() {
+                let (server, matched) =
+                    names.resolve(graph, name, Some(name), &FxHashSet::default());
+                graph.mentions.push(Mention::new(&source.key, name, server, matched));
+                for other @ File { source, settings, .. } in in_force.clone() {
+                    let new = other.rules_on(name).into_iter();
+                    let new =
+                        new.filter(|&it| applied.insert((server, &source.key, &settings.file, it)));
+                    let rules = new.map(|it| rule(source, settings, &settings.permissions[it]));
+                    graph.servers[server].host_rules.extend(rules);
                 }
             }
         }
     }
 }
 
-fn files(source: &Source) -> impl Iterator<Item = (&Source, &HostSettings)> + Clone {
-    source.settings().iter().map(move |file| (source, file))
+/// One settings file, with the positions of its rules.
+struct File<'a> {
+    source: &'a Source,
+    settings: &'a HostSettings,
+    by_server: FxHashMap<&'a str, Vec<usize>>,
+    /// Those that name servers by a pattern.
+    patterns: Vec<usize>,
+}
+
+impl<'a> File<'a> {
+    fn new(source: &'a Source, settings: &'a HostSettings) -> Self {
+        let mut file =
+            Self { source, settings, by_server: FxHashMap::default(), patterns: Vec::new() };
+        for (index, Permission { server, .. }) in settings.permissions.iter().enumerate() {
+            match server.ends_with('*') {
+                true => file.patterns.push(index),
+                false => file.by_server.entry(server).or_default().push(index),
+            }
+        }
+        file
+    }
+
+    fn mentioned(&self) -> BTreeSet<&'a str> {
+        let configured = self.settings.servers.iter().map(|server| &*server.name);
+        configured.chain(self.by_server.keys().copied()).collect()
+    }
+
+    fn rules_on(&self, server: &str) -> BTreeSet<usize> {
+        let fitting =
+            self.patterns.iter().filter(|&&it| self.settings.permissions[it].covers_server(server));
+        self.by_server.get(server).into_iter().flatten().chain(fitting).copied().collect()
+    }
 }
 
 fn rule(source: &Source, settings: &HostSettings, permission: &Permission) -> HostRule {
@@ -73,18 +102,14 @@ impl Graph {
         use PermissionKind::*;
         let name = &self[origin.node].label;
         let rules = &self.servers[origin.server].host_rules;
-        let is_on_list = |host| {
-            rules.iter().any(|it| {
-                it.host == host
-                    && it.permission.kind == OnlyOffered
-                    && it.permission.covers_tool(name)
-            })
-        };
+        let lists = rules.iter().filter(|it| it.permission.kind == OnlyOffered);
+        let listed_by: BTreeSet<Host> =
+            lists.filter(|it| it.permission.covers_tool(name)).map(|it| it.host).collect();
         decisive(rules, |rule| {
             let (permission, is_named) = (&rule.permission, rule.permission.tool == *name);
             match permission.kind {
                 _ if origin.kind != OriginKind::Tool => None,
-                OnlyOffered => (!is_on_list(rule.host)).then_some(6),
+                OnlyOffered => (!listed_by.contains(&rule.host)).then_some(6),
                 _ if !permission.covers_tool(name) => None,
                 Blocked => Some(6),
                 // Claude Code asks even when a narrower rule allows.
