@@ -83,8 +83,10 @@ impl Workspace {
         let (snapshot, real) = (self.snapshot()?, dunce::canonicalize(path).ok());
         let is_read = |source: &Source| {
             let file = real.as_ref().and_then(|real| real.strip_prefix(&source.path).ok());
-            let is_cited = |file| source.file_hashes.keys().any(|cited| Path::new(cited) == file);
-            file.is_some_and(|file| source.path.is_file() || is_cited(file))
+            let logs = source.logs().iter().map(|log| &log.coverage.file);
+            let settings = source.settings().iter().map(|settings| &settings.file);
+            let mut read = source.file_hashes.keys().chain(logs).chain(settings);
+            file.is_some_and(|file| source.path.is_file() || read.any(|it| Path::new(it) == file))
         };
         if snapshot.stored().iter().any(is_read) {
             let message =

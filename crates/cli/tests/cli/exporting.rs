@@ -54,8 +54,9 @@ fn an_export_never_overwrites_the_workspace_or_what_it_has_read() {
     let desk = Desk::with_fleet();
     desk.write("repo/server.py", &server("notes", "ask", &["Draft"]));
     desk.write("ours.yaml", "sampling_review: {server: vendor, request_key: ask}");
-    desk.ok(&["add", "repo", "ours.yaml"]);
-    for file in ["repo/server.py", "./ours.yaml"] {
+    desk.write("logs/monday.log", "");
+    desk.ok(&["add", "repo", "ours.yaml", "--log", "logs"]);
+    for file in ["repo/server.py", "./ours.yaml", "logs/monday.log"] {
         desk.refused(&["export", "guide", "--output", file], &["is read by this workspace"]);
     }
     desk.plan(GAP, "payments-team", &[]);
