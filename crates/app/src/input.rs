@@ -54,7 +54,12 @@ impl Input {
 
     /// Also notes what tells later whether the files have changed.
     pub(crate) fn read_to_keep(&self, now: Timestamp, progress: &Progress) -> Result<Vec<Source>> {
-        let stamp = self.path()?.and_then(|path| stamp(&path));
+        let path = self.path()?;
+        if let Some(path) = path.as_ref().filter(|path| path.to_str().is_none()) {
+            let message = format!("The path {} is not UTF-8, and cannot be kept.", path.display());
+            return Err(AppError::new(ErrorCode::Unreadable, message, "Rename it, and try again."));
+        }
+        let stamp = path.and_then(|path| stamp(&path));
         Ok(self
             .read(now, progress)?
             .into_iter()
@@ -77,30 +82,26 @@ pub(crate) fn resolved(path: &Path) -> Result<PathBuf> {
     dunce::canonicalize(path).map_err(|error| unreadable(path, &error))
 }
 
-/// Reads a stored source's path anew, as the kind of source that it was. A piped log has none.
+/// Reads stored sources anew, each as the kind of source that it was. They are one, or those of one
+/// saved scan, which is read once. A piped log has no path to read.
 pub(crate) fn read_again(
-    source: &Source,
+    sources: &[&Source],
     now: Timestamp,
     progress: &Progress,
-) -> Result<Option<Source>> {
-    if is_piped(source) {
-        return Ok(None);
+) -> Vec<Result<Option<Source>>> {
+    let first = sources[0];
+    if is_piped(first) {
+        return vec![Ok(None)];
     }
-    let (path, stamp) = (source.path.clone(), stamp(&source.path));
-    let fresh = match source.facts {
-        _ if source.is_saved_scan => {
-            let mut saved = saved::read(&path, now)?.into_iter();
-            saved.find(|it| crate::sources::is_same_place(it, source)).ok_or_else(|| {
-                let message = format!("{} no longer holds {}.", path.display(), source.name);
-                AppError::new(ErrorCode::BadSavedScan, message, "Add the file again.")
-            })
-        }
-        Facts::Code { .. } => read_repository(path, now, progress).map(|it| it.0),
-        Facts::Settings(_) => read_settings(path, now),
-        Facts::Logs(_) => read_logs(path, now, progress),
-        Facts::Inventory(_) => read_documents(path, now, Some(source)),
+    let (path, stamp) = (first.path.clone(), stamp(&first.path));
+    let fresh = match first.facts {
+        _ if first.is_saved_scan => saved::read_again(&path, sources, now),
+        Facts::Code { .. } => vec![read_repository(path, now, progress).map(|it| it.0)],
+        Facts::Settings(_) => vec![read_settings(path, now)],
+        Facts::Logs(_) => vec![read_logs(path, now, progress)],
+        Facts::Inventory(_) => vec![read_documents(path, now, Some(first))],
     };
-    Ok(Some(to_keep(fresh?, stamp)))
+    fresh.into_iter().map(|fresh| Ok(Some(to_keep(fresh?, stamp.clone())))).collect()
 }
 
 fn stamp(path: &Path) -> Option<Stamp> {

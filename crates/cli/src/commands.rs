@@ -12,6 +12,8 @@ use crate::listing::list;
 use crate::reply::{Reply, Status};
 use crate::{exporting, help, planning, project, reviewing, spinner, text};
 
+const NEVER_MIXED: &str = "The example never mixes with your own sources.";
+
 /// Which workspace a command is about. It is opened only by commands that need one.
 pub struct Place {
     db: Option<PathBuf>,
@@ -36,12 +38,12 @@ impl Place {
         Ok(self.opened.get_or_init(|| workspace))
     }
 
-    fn refuse_in_example(&self, inputs: &[Input]) -> Result<()> {
-        if !self.example || inputs.is_empty() {
-            return Ok(());
+    /// For a command that would otherwise pass over `--example`, and work on the user's own files.
+    pub fn refuse_example(&self, cause: &str) -> Result<()> {
+        match self.example {
+            true => Err(AppError::new(ErrorCode::UnknownSource, cause, "Leave out --example.")),
+            false => Ok(()),
         }
-        let message = "The example never mixes with your own sources.";
-        Err(AppError::new(ErrorCode::UnknownSource, message, "Leave out --example, or the paths."))
     }
 }
 
@@ -50,10 +52,10 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
     Ok(match command {
         Command::Scan { inputs, links, format, all } => {
             let mut inputs = Vec::from(inputs);
-            place.refuse_in_example(&inputs)?;
-            if example {
+            if example && inputs.is_empty() {
                 return scanned(&*place.open()?.snapshot()?, format, all);
             }
+            place.refuse_example(NEVER_MIXED)?;
             if inputs.is_empty() {
                 inputs.push(Input::Path(".".into()));
             }
@@ -72,7 +74,7 @@ pub fn run(Arguments { command, db, example }: Arguments) -> Result<Reply> {
                     next_step,
                 ));
             }
-            place.refuse_in_example(&inputs)?;
+            place.refuse_example(NEVER_MIXED)?;
             let workspace = place.open()?;
             stored(&spinner::watch(|progress| workspace.add(&inputs, progress))?)
         }

@@ -51,7 +51,8 @@ fn a_statement(Statement { about, claim, why, .. }: &Statement) -> String {
     let name = about.mark.origin.as_ref().unwrap_or(&about.id);
     match claim {
         Claim::Accept { rule, until, .. } => {
-            format!("the acceptance of {rule} in {name} until {until} ({})", shortened(why))
+            let what = if rule.is_empty() { about.id.clone() } else { format!("{rule} in {name}") };
+            format!("the acceptance of {what} until {until} ({})", shortened(why))
         }
         _ => format!("a correction about {name} ({})", shortened(why)),
     }

@@ -7,6 +7,7 @@ use crate::{AppError, ErrorCode, Input, Result, input};
 
 /// As in `src/github.com/acme/invoices`.
 const DEEPEST: usize = 3;
+const CHOOSE_ABOVE: &str = "Choose the folder above the repositories.";
 
 /// The inputs that one stands for, if it stands for many. A plain folder does when it lies in no
 /// checkout and holds nothing but checkouts, or nothing but saved scans.
@@ -56,6 +57,10 @@ fn checkouts_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
 
 /// Each saved scan in `folder`, and each folder in it or else the checkouts that that one holds.
 pub(crate) fn repositories_in(folder: &Path) -> Result<Vec<Input>> {
+    if folder.is_file() {
+        let message = format!("{} is a file.", folder.display());
+        return Err(AppError::new(ErrorCode::PathNotFound, message, CHOOSE_ABOVE));
+    }
     let mut found = Vec::new();
     for entry in entries(folder).map_err(|error| input::unreadable(folder, &error))? {
         let inner = checkouts_in(&entry, DEEPEST);
@@ -67,11 +72,7 @@ pub(crate) fn repositories_in(folder: &Path) -> Result<Vec<Input>> {
     }
     if found.is_empty() {
         let message = format!("{} holds no repository and no saved scan.", folder.display());
-        return Err(AppError::new(
-            ErrorCode::EmptyFolder,
-            message,
-            "Choose the folder above the repositories.",
-        ));
+        return Err(AppError::new(ErrorCode::EmptyFolder, message, CHOOSE_ABOVE));
     }
     Ok(found.into_iter().map(Input::Path).collect())
 }

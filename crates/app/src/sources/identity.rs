@@ -12,7 +12,7 @@ use crate::present::notice;
 use crate::view::Notice;
 use crate::{AppError, ErrorCode, Result};
 
-pub(crate) fn is_same_place(one: &Source, other: &Source) -> bool {
+pub(super) fn is_same_place(one: &Source, other: &Source) -> bool {
     let is_same_kind = std::mem::discriminant(&one.facts) == std::mem::discriminant(&other.facts);
     // A saved scan may hold several sources, and every piped log has the same empty path.
     let shares_its_path = one.is_saved_scan || is_piped(one);

@@ -11,7 +11,7 @@ mod staging;
 mod storing;
 
 pub(crate) use folders::repositories_in;
-pub(crate) use identity::{Known, find_source, is_same_place};
+pub(crate) use identity::{Known, find_source};
 use offramp_model::source::Source;
 use offramp_review::describe::{self, count};
 pub(crate) use readers::Readers;

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{MOST_NAMES, News, Readers, identity, neighbours};
 use crate::view::Outcome;
-use crate::{AppError, Progress, Result, Snapshot, Workspace, input};
+use crate::{AppError, ErrorCode, Progress, Result, Snapshot, Workspace, input};
 
 /// What came of looking at the chosen sources.
 #[derive(Default)]
@@ -73,9 +73,17 @@ impl Workspace {
         progress: &Progress,
     ) -> Result<Reading<'a>> {
         let (now, mut reading) = (self.clock.now().timestamp(), Reading::default());
-        let read = readers.each(stale, progress, |it| Ok(input::read_again(it, now, progress)))?;
+        let mut together = IndexMap::<_, Vec<_>>::new();
+        for source in stale {
+            let own = (!source.is_saved_scan).then_some(&source.key);
+            together.entry((&source.path, own)).or_default().push(source);
+        }
+        let together: Vec<_> = together.into_values().collect();
+        let read =
+            readers.each(&together, progress, |it| Ok(input::read_again(it, now, progress)))?;
+        let read = together.into_iter().flatten().zip(read.into_iter().flatten());
         let mut read: HashMap<_, _> =
-            stale.iter().zip(read).map(|(earlier, it)| (&earlier.key, (earlier, it))).collect();
+            read.map(|(earlier, it)| (&earlier.key, (earlier, it))).collect();
         for &outline in chosen {
             match read.remove(&outline.key) {
                 Some((earlier, Ok(Some(fresh)))) => {
@@ -131,11 +139,14 @@ impl Reading<'_> {
 
     fn failures(&self, after: &Snapshot) -> Vec<AppError> {
         let told = self.failed.iter().filter_map(|(key, error)| {
-            let next_step = format!(
-                "{} keeps its earlier facts and its plans. If it has moved, add it from its new \
-                 place.",
-                after.source(key)?.name
-            );
+            let advice = match error.code {
+                ErrorCode::PathNotFound | ErrorCode::EmptyFolder => {
+                    "If it has moved, add it from its new place."
+                }
+                _ => &error.next_step,
+            };
+            let name = &after.source(key)?.name;
+            let next_step = format!("{name} keeps its earlier facts and its plans. {advice}");
             Some(AppError { next_step, ..error.clone() })
         });
         told.collect()

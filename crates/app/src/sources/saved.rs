@@ -12,6 +12,7 @@ use offramp_model::repository::{CodeOwners, Moment};
 use offramp_model::source::{Facts, Source};
 use serde::{Deserialize, Serialize};
 
+use super::Known;
 use crate::error::unwritable;
 use crate::{AppError, ErrorCode, Result, Snapshot, input};
 
@@ -109,6 +110,20 @@ pub(crate) fn read(path: &Path, now: Timestamp) -> Result<Vec<Source>> {
         Ok(Source { owners, project, is_saved_scan: true, ..source })
     });
     sources.collect()
+}
+
+/// What the file holds today for each of the sources that came from it.
+pub(crate) fn read_again(path: &Path, earlier: &[&Source], now: Timestamp) -> Vec<Result<Source>> {
+    let (saved, mut known) = (read(path, now), Known::default());
+    saved.iter().flatten().for_each(|source| known.insert(source));
+    let again = earlier.iter().map(|source| {
+        saved.as_ref().map_err(AppError::clone)?;
+        known.at_place_of(source).cloned().ok_or_else(|| {
+            let message = format!("{} no longer holds {}.", path.display(), source.name);
+            AppError::new(ErrorCode::BadSavedScan, message, "If it is gone for good, remove it.")
+        })
+    });
+    again.collect()
 }
 
 /// The review trusts these indices.

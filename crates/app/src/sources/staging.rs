@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use offramp_model::history::{Edit, Item};
 use offramp_model::source::Source;
+use offramp_review::describe::distinct;
 use offramp_store::{SourceRow, Transaction};
 use rayon::prelude::*;
 
@@ -54,7 +55,8 @@ impl Staged {
             }));
             known.insert(source);
         }
-        let keys = read.iter().map(|source| source.key.clone()).collect();
+        // A path may have been given twice, or two checkouts of one repository.
+        let keys = distinct(read.iter().map(|source| source.key.clone()));
         let failed = failed.into_iter().map(|source| (None, source));
         let steps: Vec<_> = failed.chain(displaced.into_iter().zip(read)).collect();
         let rows = steps.par_iter().map(|(_, source)| SourceRow::of(source));

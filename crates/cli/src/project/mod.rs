@@ -86,6 +86,9 @@ pub enum Keep {
 }
 
 pub fn run(command: Command, place: &Place) -> Result<Reply> {
+    if matches!(command, Command::Init { .. } | Command::Check { .. }) {
+        place.refuse_example("The gate works on a repository's folder, and has no example.")?;
+    }
     Ok(match command {
         Command::Init { path, owner, remove_by, ticket, replacement, reason } => {
             let form =

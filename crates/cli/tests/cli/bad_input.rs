@@ -13,6 +13,7 @@ fn a_path_that_cannot_be_read_is_refused_and_nothing_is_added_or_lost() {
         desk.refused(&[command, "good", "missing"], &["missing does not exist", "Check the path"]);
         desk.refused(&[command, "good", "empty"], &["empty is empty", "Choose the folder"]);
         desk.refused(&[command, "--log", "empty"], &["empty is empty", "holds the logs"]);
+        desk.refused(&[command, "--each", "good/server.py"], &["is a file", "folder above"]);
         desk.refused(&[command, "good/server.py"], &["is source code", "repository's folder"]);
     }
     desk.refused(&["remove", "good"], &["No source", "offramp list sources"]);
@@ -87,4 +88,47 @@ fn an_empty_workspace_says_how_to_begin() {
         assert_says(&desk.ok(command), &["Add a repository"]);
     }
     assert_eq!(desk.json(&["list", "uses"]), json!([]));
+}
+
+#[test]
+fn a_repository_that_is_given_twice_brings_its_plans_once() {
+    let desk = Desk::new();
+    desk.write("repo/server.py", &server("shop", "ask", &["Draft"]));
+    desk.init();
+    assert_says(&desk.ok(&["add", "repo", "./repo/"]), &["Added repo."]);
+    assert_eq!(desk.states(), ["present"]);
+}
+
+#[test]
+fn a_statement_about_an_id_that_is_not_there_is_told_by_that_id() {
+    let desk = Desk::new();
+    desk.write("repo/server.py", &server("shop", "ask", &[]));
+    desk.write(
+        "repo/offramp.yaml",
+        "acceptances: [{about: shop/peek/gap, until: 2099-01-31, why: A cache}]\n\
+         corrections: [{about: shop/look, claim: {kind: read_only}, why: Agreed}]\n",
+    );
+    let said = ["shop/peek/gap is accepted until", "shop/look is meant to", "no one thing"];
+    assert_says(&desk.ok(&["check", "repo"]), &said);
+    assert_says(&desk.ok(&["add", "repo"]), &["the acceptance of shop/peek/gap until"]);
+}
+
+#[test]
+fn the_gate_does_not_take_the_folder_at_hand_for_the_example() {
+    let desk = Desk::new();
+    for command in ["init", "check"] {
+        desk.refused(&[command, "--example"], &["has no example", "Leave out --example"]);
+    }
+}
+
+#[test]
+fn a_source_that_cannot_be_refreshed_gets_the_advice_for_its_own_fault() {
+    let desk = Desk::with_shop();
+    desk.write("more/server.py", &server("more", "ask", &["Draft"]));
+    desk.write("both.json", &desk.ok(&["scan", "repo", "more", "--format", "json"]));
+    desk.ok(&["add", "both.json"]);
+    desk.write("more/server.py", &server("more", "ask", &["Draft", "Polish"]));
+    desk.write("both.json", &desk.ok(&["scan", "more", "--format", "json"]));
+    desk.refused(&["refresh"], &["no longer holds repo", "keeps its earlier facts", "remove it"]);
+    assert_eq!(column(&desk.json(&["list", "uses"]), "server"), ["more", "more", "shop"]);
 }

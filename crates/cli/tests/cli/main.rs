@@ -9,6 +9,8 @@ mod help;
 mod history;
 #[cfg(target_os = "linux")]
 mod hostile;
+#[cfg(target_os = "linux")]
+mod hostile_documents;
 mod identity;
 mod joining;
 mod mapping;

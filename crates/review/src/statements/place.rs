@@ -47,6 +47,9 @@ impl Review {
                     about.trail.went_missing = true;
                     Err("is gone")
                 }
+                Whereabouts::NotScanned if about.is_only_a_name() => {
+                    Err("is no one thing in the code")
+                }
                 Whereabouts::NotScanned => Err("was not scanned"),
             }
         };

@@ -7,7 +7,8 @@ use crate::case::{controls, questions};
 use crate::describe;
 
 pub fn sentence(statement: &Statement) -> String {
-    let name = describe::name_in(&statement.about.mark);
+    let about = &statement.about;
+    let name = if about.is_only_a_name() { &about.id } else { describe::name_in(&about.mark) };
     match &statement.claim {
         Claim::Answer { question, reply } => {
             format!("{} {}, for {name}.", questions::text(*question), questions::label(*reply))
@@ -31,6 +32,9 @@ pub fn sentence(statement: &Statement) -> String {
             format!("{name} {} {what}.", if *exists { "can reach" } else { "cannot reach" })
         }
         Claim::ReadOnly => format!("{name} is meant to only read."),
+        Claim::Accept { rule, until, .. } if rule.is_empty() => {
+            format!("{} is accepted until {until}.", about.id)
+        }
         Claim::Accept { rule, way, until } => {
             let way = way.as_ref().map(|way| format!(" ({way})")).unwrap_or_default();
             format!("The finding {rule}{way} of {name} is accepted until {until}.")
