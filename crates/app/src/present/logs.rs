@@ -1,10 +1,10 @@
 //! What logs and hosts' settings show, and which servers they were taken to mean.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use offramp_model::settings::HostSettings;
 use offramp_model::source::Source;
-use offramp_model::traffic::{Log, LogFormat, Period};
+use offramp_model::traffic::{Log, LogFormat, Period, SeenServer};
 use offramp_review::describe::{self, count, distinct, short_list};
 use offramp_review::graph::{Matched, Mention, TRAFFIC};
 use offramp_review::{Tone, repeats};
@@ -42,10 +42,26 @@ pub(crate) fn settings_notices(source: &Source) -> impl Iterator<Item = Notice> 
     })
 }
 
-impl Snapshot {
-    pub(crate) fn log_notices(&self, source: &Source) -> Vec<Notice> {
+/// What the review knows of all logs and settings, arranged to be asked source by source.
+pub(super) struct Traffic<'a> {
+    snapshot: &'a Snapshot,
+    mentions: HashMap<&'a str, Vec<&'a Mention>>,
+    repeated: HashMap<(&'a str, &'a str), &'a str>,
+    linked_names: HashSet<&'a str>,
+}
+
+impl<'a> Traffic<'a> {
+    pub fn of(snapshot: &'a Snapshot) -> Self {
+        let mut mentions = HashMap::<_, Vec<_>>::new();
+        for mention in &snapshot.review().graph.mentions {
+            mentions.entry(&*mention.source).or_default().push(mention);
+        }
+        let linked_names = snapshot.links().iter().map(|link| &*link.name).collect();
+        Self { snapshot, mentions, repeated: repeats::repeated_by(snapshot.stored()), linked_names }
+    }
+
+    pub fn log_notices(&self, source: &Source) -> Vec<Notice> {
         let mut notices = Vec::new();
-        let repeated = repeats::repeated_by(self.stored());
         let about = |files: String, message: &str| {
             if files == source.name { message.to_owned() } else { format!("{files}: {message}") }
         };
@@ -59,7 +75,7 @@ impl Snapshot {
                     format!("Skipped {records}, the first on line {line}. {}", skipped.message);
                 notices.push(notice(Tone::Warning, about(file.clone(), &message)));
             }
-            if let Some(longer) = repeated.get(&(&*source.key, &**file)) {
+            if let Some(longer) = self.repeated.get(&(&*source.key, &**file)) {
                 let message = format!("It repeats what {longer} holds, and is not counted again.");
                 notices.push(notice(Tone::Neutral, about(file.clone(), &message)));
             } else if let Some(advice) = &coverage.advice {
@@ -82,18 +98,28 @@ impl Snapshot {
         notices
     }
 
-    fn mentions_in<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = &'a Mention> {
-        self.review().graph.mentions.iter().filter(|mention| mention.source == source.key)
+    fn mentions_in(&self, source: &Source) -> impl Iterator<Item = &'a Mention> {
+        self.mentions.get(&*source.key).into_iter().flatten().copied()
     }
 
-    pub(crate) fn server_mentions(&self, source: &Source) -> Vec<ServerMention> {
+    pub fn server_mentions(&self, source: &Source) -> Vec<ServerMention> {
+        let mut seen = HashMap::<_, Vec<_>>::new();
+        for log in source.logs() {
+            for server in &log.servers {
+                let name = server.name.as_ref().unwrap_or(&log.coverage.file);
+                seen.entry(name).or_default().push(server);
+            }
+        }
         let by_name: BTreeMap<_, _> = self.mentions_in(source).map(|it| (&it.name, it)).collect();
-        by_name.into_values().map(|mention| self.server_mention(source, mention)).collect()
+        let view =
+            |(name, mention)| self.server_mention(mention, &seen.remove(name).unwrap_or_default());
+        by_name.into_iter().map(view).collect()
     }
 
-    fn server_mention(&self, source: &Source, mention: &Mention) -> ServerMention {
-        let server = &self.review().graph.servers[mention.server];
-        let repository = self.source(&server.source).filter(|source| source.name != server.name);
+    fn server_mention(&self, mention: &Mention, seen: &[&SeenServer]) -> ServerMention {
+        let server = &self.snapshot.review().graph.servers[mention.server];
+        let repository =
+            self.snapshot.source(&server.source).filter(|source| source.name != server.name);
         let repository = repository.map(|source| format!(" in {}", source.name));
         let target = format!("{}{}", server.name, repository.unwrap_or_default());
         let (label, tone) = match mention.matched {
@@ -111,19 +137,14 @@ impl Snapshot {
             name: mention.name.clone(),
             badge: badge(label, tone),
             is_linked: mention.matched == Matched::ByLink
-                && self.links().iter().any(|it| it.name == mention.name),
+                && self.linked_names.contains(&*mention.name),
             has_code: server.source != TRAFFIC,
-            detail: clients_of(source, &mention.name),
+            detail: clients_of(seen),
         }
     }
 }
 
-fn clients_of(source: &Source, name: &str) -> Option<String> {
-    let parts = source.logs().iter().flat_map(|log| {
-        log.servers
-            .iter()
-            .filter(|server| server.name.as_ref().unwrap_or(&log.coverage.file) == name)
-    });
+fn clients_of(parts: &[&SeenServer]) -> Option<String> {
     let (mut seen, mut clients) = (None, BTreeSet::new());
     for server in parts {
         Period::widen(&mut seen, server.seen);

@@ -8,7 +8,7 @@ use offramp_model::{Answer, OriginKind, Scope};
 use offramp_review::Tone;
 use offramp_review::describe::{self, count};
 
-use super::logs::{log_summary, settings_notices, settings_summary};
+use super::logs::{Traffic, log_summary, settings_notices, settings_summary};
 use super::{badge, notice};
 use crate::Snapshot;
 use crate::view::{Badge, Notice, SourceKind, SourceView};
@@ -17,93 +17,43 @@ const MOST_NAMES: usize = 3;
 
 impl Snapshot {
     pub fn sources(&self) -> Vec<SourceView> {
-        self.stored().iter().map(|source| self.source_view(source)).collect()
+        self.source_views(self.stored())
     }
 
-    /// False when a file that may hold MCP code could not be analysed.
-    pub fn is_complete(&self) -> bool {
-        self.stored().iter().all(Source::is_complete)
+    pub(crate) fn source_views<'a>(
+        &self,
+        sources: impl IntoIterator<Item = &'a Source>,
+    ) -> Vec<SourceView> {
+        let traffic = Traffic::of(self);
+        sources.into_iter().map(|source| self.source_view(&traffic, source)).collect()
     }
 
-    /// How many were read to the end, at the last attempt.
-    pub(crate) fn whole_sources(&self) -> usize {
-        let is_whole = |source: &&Source| {
-            source.is_complete()
-                && source.refresh_failure.is_none()
-                && source.logs().iter().all(|log| log.coverage.skipped.is_empty())
-        };
-        self.stored().iter().filter(is_whole).count()
+    pub(crate) fn source_notices(&self, source: &Source) -> Vec<Notice> {
+        self.notices_with(&Traffic::of(self), source)
     }
 
-    pub(crate) fn coverage(&self) -> Badge {
-        let repositories: Vec<_> = self.stored().iter().filter_map(Source::code).collect();
-        let logs: Vec<_> = self.stored().iter().flat_map(Source::logs).collect();
-        let settings = self
-            .stored()
-            .iter()
-            .flat_map(Source::settings)
-            .filter(|it| it.problem.is_none())
-            .count();
-        let inventories = self.stored().iter().flat_map(Source::inventories).count();
-        let files: u32 = repositories.iter().map(|facts| facts.coverage.files_read).sum();
-        let files = count(files as usize, "source file");
-        let read = [
-            (repositories.len(), format!("{files} in {}", count(repositories.len(), "repository"))),
-            (logs.len(), count(logs.len(), "log")),
-            (settings, count(settings, "settings file")),
-            (inventories, count(inventories, "inventory")),
-        ];
-        let read = describe::list(read.into_iter().filter(|it| it.0 > 0).map(|it| it.1));
-        let sources =
-            |test: fn(&Source) -> bool| self.stored().iter().filter(|it| test(it)).count();
-        let unconfirmed = self.stored().iter().map(|it| self.unconfirmed_tools(it).len()).sum();
-        let holes = [
-            (unconfirmed, "read-only hint", "not confirmed"),
-            (sources(|it| !it.is_complete()), "repository", "not fully analysed"),
-            (sources(|it| it.refresh_failure.is_some()), "source", "not refreshed"),
-            (
-                logs.iter().filter(|it| !it.coverage.can_show_sampling).count(),
-                "log",
-                "unable to show sampling",
-            ),
-            (
-                logs.iter().filter(|it| !it.coverage.skipped.is_empty()).count(),
-                "log",
-                "read only in part",
-            ),
-        ];
-        let holes = holes.into_iter().filter(|hole| hole.0 > 0);
-        let holes =
-            describe::list(holes.map(|(it, noun, how)| format!("{} {how}", count(it, noun))));
-        match (read.is_empty(), holes.is_empty()) {
-            (true, _) => badge("Nothing has been read.", Tone::Unknown),
-            (false, true) => badge(format!("Read {read}."), Tone::Neutral),
-            (false, false) => badge(format!("Read {read}, with {holes}."), Tone::Unknown),
-        }
-    }
-
-    pub(crate) fn source_view(&self, source: &Source) -> SourceView {
-        let (kind, summary, mut notices) = match &source.facts {
-            Facts::Code { code: facts, .. } => {
-                let notices = code_notices(facts).chain(self.unconfirmed_notice(source));
-                (SourceKind::Repository, code_summary(facts), notices.collect::<Vec<_>>())
-            }
-            Facts::Logs(logs) => (SourceKind::Log, log_summary(logs), self.log_notices(source)),
-            Facts::Settings(files) => (SourceKind::Settings, settings_summary(files), Vec::new()),
-            Facts::Inventory(servers) if servers.is_empty() => {
-                (SourceKind::Inventory, "Plans or a gate, and no inventory.".to_owned(), Vec::new())
-            }
-            Facts::Inventory(servers) => {
-                let summary =
-                    format!("{} as people describe them.", count(servers.len(), "server"));
-                (SourceKind::Inventory, summary, Vec::new())
-            }
-        };
-        notices.extend(settings_notices(source));
-        if let Some(cause) = &source.refresh_failure {
+    fn notices_with(&self, traffic: &Traffic, source: &Source) -> Vec<Notice> {
+        let failure = source.refresh_failure.iter().map(|cause| {
             let message = format!("The last refresh failed, so these are earlier facts. {cause}");
-            notices.insert(0, notice(Tone::Warning, message));
-        }
+            notice(Tone::Warning, message)
+        });
+        let own = match &source.facts {
+            Facts::Code { code, .. } => {
+                code_notices(code).chain(self.unconfirmed_notice(source)).collect()
+            }
+            Facts::Logs(_) => traffic.log_notices(source),
+            Facts::Settings(_) | Facts::Inventory(_) => Vec::new(),
+        };
+        failure.chain(own).chain(settings_notices(source)).collect()
+    }
+
+    fn source_view(&self, traffic: &Traffic, source: &Source) -> SourceView {
+        let (kind, summary) = match &source.facts {
+            Facts::Code { code, .. } => (SourceKind::Repository, code_summary(code)),
+            Facts::Logs(logs) => (SourceKind::Log, log_summary(logs)),
+            Facts::Settings(files) => (SourceKind::Settings, settings_summary(files)),
+            Facts::Inventory(servers) => (SourceKind::Inventory, inventory_summary(servers.len())),
+        };
         SourceView {
             key: source.key.clone(),
             kind,
@@ -116,8 +66,8 @@ impl Snapshot {
             read_at: format!("{:.0}", source.read_at),
             summary,
             is_complete: source.is_complete(),
-            notices,
-            servers: self.server_mentions(source),
+            notices: self.notices_with(traffic, source),
+            servers: traffic.server_mentions(source),
         }
     }
 
@@ -157,6 +107,13 @@ fn code_summary(facts: &CodeFacts) -> String {
         count(tools.count(), "tool"),
         count(facts.coverage.files_read as usize, "source file")
     )
+}
+
+fn inventory_summary(servers: usize) -> String {
+    match servers {
+        0 => "Plans or a gate, and no inventory.".to_owned(),
+        _ => format!("{} as people describe them.", count(servers, "server")),
+    }
 }
 
 fn code_notices(facts: &CodeFacts) -> impl Iterator<Item = Notice> {

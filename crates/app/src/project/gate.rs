@@ -173,7 +173,7 @@ impl Checked {
         let skipped = source.code().into_iter().flat_map(|facts| &facts.coverage.skipped);
         let named: HashSet<_> =
             skipped.filter(|it| it.reason == SkipReason::Excluded).map(|it| &it.message).collect();
-        let mut coverage = self.snapshot.source_view(source).notices;
+        let mut coverage = self.snapshot.source_notices(source);
         coverage.retain(|it| {
             it.tone != Tone::Neutral || named.iter().any(|message| it.message.ends_with(*message))
         });

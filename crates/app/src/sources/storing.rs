@@ -84,7 +84,7 @@ impl Stored {
         let Self { after, keys, notices } = self;
         let keys: HashSet<&str> = keys.iter().map(String::as_str).collect();
         let stored = || after.stored().iter().filter(|source| keys.contains(&*source.key));
-        let sources: Vec<_> = stored().map(|source| after.source_view(source)).collect();
+        let sources = after.source_views(stored());
         let what = match &sources[..] {
             [only] => only.name.clone(),
             _ => count(sources.len(), "source"),
