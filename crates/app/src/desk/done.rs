@@ -18,7 +18,8 @@ impl Workspace {
         let before = self.history(None)?.first().map(|event| event.id);
         change(self)?;
         let new = self.history(None)?.into_iter().take_while(|event| Some(event.id) != before);
-        Ok(match new.last() {
+        // A scan that was stored meanwhile has an event too, which cannot be undone.
+        Ok(match new.min_by_key(|event| (!event.can_undo, event.id)) {
             Some(event) => {
                 Done { event: event.can_undo.then_some(event.id), sentence: event.sentence }
             }
