@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Key } from "selenium-webdriver";
 import { desktopFor } from "./desktop.js";
 
 test("a use is reviewed, its options are tried, and a statement outlasts a change", async (t) => {
@@ -46,8 +45,7 @@ test("a use is reviewed, its options are tried, and a statement outlasts a chang
   await page.click("Server-owned", ".tries label");
   await page.lists(".outcome .badge", ["Hold", "Hold"]);
   await page.find(".shifts", "Stays open");
-  // By key, since the picture above it may still be moving the button.
-  await (await page.find("button", "Plan this")).sendKeys(Key.ENTER);
+  await page.click("Plan this");
   await page.find(".replacements label:has(:checked)", "Server-owned");
   await page.submit("Save plan");
 

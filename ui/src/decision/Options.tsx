@@ -67,11 +67,16 @@ export function Options({ assessment: { id, options, restrictions }, name, plan 
             />
           </div>
         )}
+        {/* Above the picture, whose height is known only once it is drawn. */}
+        <button className="button slim" disabled={!option} onClick={() => setPlanning(true)}>
+          <ClipboardPen />
+          Plan this
+        </button>
       </div>
       <div className="today-after">
         <MapCard key={id} scope={scope} />
       </div>
-      <Outcome id={id} change={change} option={option} onPlan={() => setPlanning(true)} />
+      <Outcome id={id} change={change} option={option} />
       <Comparison options={options} chosen={option} />
       {planning && (
         <PlanDialog
@@ -91,10 +96,9 @@ type OutcomeProps = {
   change: WhatIfForm;
   /** Absent for a restriction. */
   option: OptionView | undefined;
-  onPlan: () => void;
 };
 
-function Outcome({ id, change, option, onPlan }: OutcomeProps) {
+function Outcome({ id, change, option }: OutcomeProps) {
   const whatIf = useQuery({
     queryKey: ["what-if", id, change],
     queryFn: () => backend.whatIf(id, change),
@@ -104,25 +108,17 @@ function Outcome({ id, change, option, onPlan }: OutcomeProps) {
     <Loaded query={whatIf}>
       {({ summary, before, after, closes, stays, opens, checklist }) => (
         <>
-          <div className="section-head outcome">
-            <div className="stacked" aria-live="polite">
-              <p className="actions">
-                <Badge badge={before} solid />
-                <ArrowRight aria-label="becomes" />
-                <Badge badge={after} solid />
-                <strong>{summary}</strong>
-              </p>
-              {option && (
-                <p className="muted">
-                  {[option.meaning, ...option.reasons.filter((it) => it !== summary)].join(" ")}
-                </p>
-              )}
-            </div>
+          <div className="stacked outcome" aria-live="polite">
+            <p className="actions">
+              <Badge badge={before} solid />
+              <ArrowRight aria-label="becomes" />
+              <Badge badge={after} solid />
+              <strong>{summary}</strong>
+            </p>
             {option && (
-              <button className="button" onClick={onPlan}>
-                <ClipboardPen />
-                Plan this
-              </button>
+              <p className="muted">
+                {[option.meaning, ...option.reasons.filter((it) => it !== summary)].join(" ")}
+              </p>
             )}
           </div>
           <div className="side-by-side">
