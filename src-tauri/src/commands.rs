@@ -20,7 +20,13 @@ pub async fn in_background<T: Send + 'static>(
     work: impl FnOnce(&Session) -> offramp_app::Result<T> + Send + 'static,
 ) -> Reply<T> {
     let session = Arc::clone(&session);
-    Ok(tauri::async_runtime::spawn_blocking(move || work(&session)).await??)
+    let politely = move || {
+        // Drawing comes first where cores are few. Only on Linux is this a trait of one thread.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::setpriority_process(None, 5);
+        work(&session)
+    };
+    Ok(tauri::async_runtime::spawn_blocking(politely).await??)
 }
 
 /// Declares commands that only ask the workspace on show, which each knows by the name in bars.
@@ -70,15 +76,9 @@ on_workspace! { |it|
     choose(source: String, side: Side, key: Option<String>) -> String =
         it.choose(Some(&source), side, key.as_deref());
 
-    prepare_export(request: ExportRequest) -> Exported = it.prepare_export(&request);
     mark_exported(receipt: Receipt) -> () = it.mark_exported(&receipt);
 
     remove(source: String) -> String = it.remove(&source);
     link(name: String, server: String) -> String = it.link(&ServerLink { name, server });
     unlink(name: String) -> String = it.unlink(&name);
-}
-
-#[tauri::command]
-pub fn formats() -> &'static [FormatView] {
-    FORMATS
 }

@@ -39,11 +39,6 @@ pub fn save_as(window: &Window, title: &str, name: &str, bytes: &[u8]) -> Result
 }
 
 #[tauri::command(async)]
-pub fn save_text(window: Window, name: String, text: String) -> Reply<Option<PathBuf>> {
-    Ok(save_as(&window, "Save the export", &name, text.as_bytes())?)
-}
-
-#[tauri::command(async)]
 pub fn choose_folders(window: Window) -> Vec<PathBuf> {
     all_local(dialog(&window, "Choose folders").blocking_pick_folders())
 }

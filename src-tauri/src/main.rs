@@ -4,6 +4,7 @@
 
 mod commands;
 mod desktop;
+mod exporting;
 mod mapping;
 mod session;
 mod sources;
@@ -70,12 +71,14 @@ fn main() -> tauri::Result<()> {
             commands::preview_plan_file,
             commands::write_plan_file,
             commands::choose,
-            commands::prepare_export,
             commands::mark_exported,
             commands::remove,
             commands::link,
             commands::unlink,
-            commands::formats,
+            exporting::formats,
+            exporting::preview_export,
+            exporting::whole_export,
+            exporting::save_export,
             sources::has_waiting_paths,
             sources::add_waiting_paths,
             sources::add,
@@ -89,7 +92,6 @@ fn main() -> tauri::Result<()> {
             workspaces::back_up_workspace,
             workspaces::open_example,
             workspaces::leave_example,
-            desktop::save_text,
             desktop::choose_folders,
             desktop::choose_files,
             desktop::open_link,
@@ -97,6 +99,7 @@ fn main() -> tauri::Result<()> {
             desktop::prefer_editor,
             desktop::open_in_editor,
             desktop::set_full_screen,
+            desktop::quit,
             mapping::map,
             mapping::search_map,
             mapping::meeting_agenda,
@@ -105,7 +108,6 @@ fn main() -> tauri::Result<()> {
             mapping::minutes,
             mapping::take_away,
             mapping::save_take_away,
-            desktop::quit,
         ])
         .run(tauri::generate_context!())
 }

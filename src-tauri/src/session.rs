@@ -1,10 +1,10 @@
-//! What the window holds while it is open: which workspace it shows, and the scan under way.
+//! What the window holds while it is open: which workspace it shows, its scan and its export.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use offramp_app::desk::Preferences;
-use offramp_app::view::Outcome;
+use offramp_app::view::{ExportRequest, Exported, Outcome};
 use offramp_app::{Clock, Input, Progress, Result, Workspace};
 
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub struct Session {
     own: Mutex<Option<Arc<Workspace>>>,
     example: Mutex<Option<Arc<Workspace>>>,
     progress: Mutex<Arc<Progress>>,
+    export: Mutex<Option<(ExportRequest, Arc<Exported>)>>,
 }
 
 /// Each value here is replaced whole, so a panic cannot leave one half written.
@@ -90,6 +91,18 @@ impl Session {
 
     pub fn leave_example(&self) {
         *lock(&self.example) = None;
+    }
+
+    pub fn prepare_export(&self, request: ExportRequest) -> Result<Arc<Exported>> {
+        let exported = Arc::new(self.shown()?.prepare_export(&request)?);
+        *lock(&self.export) = Some((request, Arc::clone(&exported)));
+        Ok(exported)
+    }
+
+    /// As it was shown: once it has been copied, a new one would leave out what is no longer new.
+    pub fn previewed_export(&self, request: ExportRequest) -> Result<Arc<Exported>> {
+        let kept = lock(&self.export).clone().filter(|(known, _)| *known == request);
+        kept.map_or_else(|| self.prepare_export(request), |(_, exported)| Ok(exported))
     }
 
     pub fn start_scan(&self) -> Arc<Progress> {

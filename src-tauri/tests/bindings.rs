@@ -47,7 +47,7 @@ fn the_page_has_the_current_types() {
         view::WorkOrder
     );
     visit!(view::PlanFilePreview, view::Side);
-    visit!(view::FormatView, view::ExportRequest, view::Exported);
+    visit!(view::FormatView, view::ExportRequest, desk::ExportPreview);
     visit!(map::MapView, map::MapHit, map::TakeAway, map::TakeAwayFile);
     visit!(map::Agenda, map::Slide, map::Minutes);
     let mut current = format!("// Generated from the Rust types by: {UPDATE}\n");

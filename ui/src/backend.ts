@@ -72,11 +72,13 @@ export const backend = {
     call<string>("choose", { source, side, key }),
 
   formats: () => call<view.FormatView[]>("formats"),
-  prepareExport: (request: view.ExportRequest) =>
-    call<view.Exported>("prepare_export", { request }),
+  previewExport: (request: view.ExportRequest) =>
+    call<view.ExportPreview>("preview_export", { request }),
+  wholeExport: (request: view.ExportRequest) =>
+    call<[text: string, receipt: view.Receipt]>("whole_export", { request }),
   markExported: (receipt: view.Receipt) => call<null>("mark_exported", { receipt }),
   /** Returns where it went, or nothing when the user closed the dialog. */
-  saveText: (name: string, text: string) => call<string | null>("save_text", { name, text }),
+  saveExport: (request: view.ExportRequest) => call<string | null>("save_export", { request }),
 
   chooseFolders: () => call<string[]>("choose_folders"),
   chooseFiles: () => call<string[]>("choose_files"),

@@ -282,6 +282,12 @@ export type ExcerptLine = { number: number, text: string, };
 
 export type ExportFormat = "markdown" | "csv" | "jira" | "gitlab" | "linear" | "github" | "github-url" | "gitlab-url" | "json" | "mermaid" | "svg" | "html" | "minutes" | "sarif" | "plan-file" | "inventory" | "review" | "deprecation-plan" | "gate" | "guide";
 
+export type ExportPreview = { 
+/**
+ * What the whole holds, such as "3 tickets".
+ */
+summary: string, notices: Array<string>, text: string, has_more_text: boolean, tickets: Array<Ticket>, has_more_tickets: boolean, pages: Array<NewIssuePage>, };
+
 export type ExportRequest = { format: ExportFormat, 
 /**
  * Ids or plans' keys. Empty for everything.
@@ -303,20 +309,6 @@ parent: string | null,
  * For a "new issue" page: the project to file in, where it is not the plan's repository.
  */
 repository: string | null, };
-
-export type Exported = { text: string, 
-/**
- * A name to offer in a save dialog.
- */
-file_name: string, tickets: number, 
-/**
- * What it holds, such as "3 tickets".
- */
-summary: string, 
-/**
- * The tickets as typed blocks, to draw.
- */
-preview: Array<Ticket>, pages: Array<NewIssuePage>, notices: Array<string>, receipt: Receipt, };
 
 /**
  * One line of a use's inventory.

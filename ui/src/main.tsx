@@ -4,6 +4,7 @@ import "@fontsource-variable/noto-sans-jp/wght.css";
 import "./theme.css";
 import "./parts/parts.css";
 import "./parts/controls.css";
+import "./parts/dialog.css";
 
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";

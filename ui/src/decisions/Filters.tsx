@@ -1,8 +1,7 @@
-import { useMemo } from "react";
-import type { Overview, Row } from "../bindings";
+import type { Overview } from "../bindings";
 import { Search } from "../parts/Search";
-import { Select } from "../parts/Select";
-import { alphabetical, type Listing } from "./listing";
+import { type Options, Select } from "../parts/Select";
+import { choicesAmong, type Listing } from "./listing";
 
 const orders = [
   ["urgency", "Most urgent first"],
@@ -12,10 +11,9 @@ const orders = [
   ["name", "By name"],
 ] as const;
 
-function named(rows: Row[], nameOf: (row: Row) => string | null | undefined, chosen: string) {
-  // The chosen name stays on offer when its last row goes, or the filter could not be seen.
-  const names = new Set([...rows.map(nameOf), chosen].flatMap((it) => it || []));
-  return [...names].toSorted(alphabetical).map((name) => [name, name] as const);
+/** The chosen name stays on offer when its last row goes, or the filter could not be seen. */
+function offered(names: Options<string>, chosen: string): Options<string> {
+  return !chosen || names.some(([name]) => name === chosen) ? names : [[chosen, chosen], ...names];
 }
 
 const mark = (narrows: unknown) => (narrows ? "narrows" : undefined);
@@ -24,12 +22,7 @@ type Props = { overview: Overview; listing: Listing; onListing: (listing: Listin
 
 export function Filters({ overview: { rows, figures }, listing, onListing }: Props) {
   const { server, owner } = listing;
-  const servers = useMemo(() => named(rows, (row) => row.server, server), [rows, server]);
-  const owners = useMemo(() => named(rows, (row) => row.plan?.owner, owner), [rows, owner]);
-  const verdicts = useMemo(
-    () => [...new Map(rows.map((row) => [row.verdict, row.verdict_badge.label]))],
-    [rows],
-  );
+  const { servers, owners, verdicts } = choicesAmong(rows);
   const counted = figures.flatMap(({ filter, label }) =>
     filter ? [[filter, label] as const] : [],
   );
@@ -57,13 +50,13 @@ export function Filters({ overview: { rows, figures }, listing, onListing }: Pro
       <Select
         aria-label="Server"
         className={mark(server)}
-        options={[["", "Any server"], ...servers]}
+        options={[["", "Any server"], ...offered(servers, server)]}
         {...bind("server")}
       />
       <Select
         aria-label="Owner"
         className={mark(owner)}
-        options={[["", "Any owner"], ...owners]}
+        options={[["", "Any owner"], ...offered(owners, owner)]}
         {...bind("owner")}
       />
       <Select aria-label="Order" className="apart" options={orders} {...bind("order")} />

@@ -1,5 +1,5 @@
 import { ChevronRight, ClipboardPen } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import type { Row } from "../bindings";
 import { useCommands } from "../parts/commands";
 import { List } from "../parts/List";
@@ -69,7 +69,8 @@ export function RowList({ rows, ticks, from, onOpen }: Props) {
   );
 }
 
-function Cells({ row }: { row: Row }) {
+// A tick or a dialog draws the list again, and leaves these as they are.
+const Cells = memo(function Cells({ row }: { row: Row }) {
   const { name, sentence, plan } = row;
   const lead = [name, name.split(" and ")[0]].find((it) => it && sentence.startsWith(it)) ?? "";
   return (
@@ -99,7 +100,7 @@ function Cells({ row }: { row: Row }) {
       <ChevronRight />
     </>
   );
-}
+});
 
 export function RowOrigin({ row }: { row: Row }) {
   return (

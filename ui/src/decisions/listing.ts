@@ -9,7 +9,7 @@ export type Listing = {
   verdict: Verdict | "";
   server: string;
   owner: string;
-  order: keyof typeof sortKeys;
+  order: "urgency" | keyof typeof sortKeys;
 };
 
 export const unfiltered: Listing = {
@@ -23,14 +23,35 @@ export const unfiltered: Listing = {
 
 // Rows come most urgent first, and that order breaks every tie.
 const sortKeys = {
-  urgency: () => null,
   date: (row: Row) => row.plan?.remove_by,
   owner: (row: Row) => row.plan?.owner,
   server: (row: Row) => row.server,
   name: (row: Row) => row.name,
 };
 
-export const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
+const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
+
+function findChoices(rows: Row[]) {
+  const named = (nameOf: (row: Row) => string | null | undefined) =>
+    [...new Set(rows.map(nameOf))]
+      .flatMap((name) => name || [])
+      .toSorted(alphabetical)
+      .map((name) => [name, name] as const);
+  return {
+    servers: named((row) => row.server),
+    owners: named((row) => row.plan?.owner),
+    verdicts: [...new Map(rows.map((row) => [row.verdict, row.verdict_badge.label]))],
+  };
+}
+
+// The rows outlast the screen, so coming back to it need not go through them again.
+const choices = new WeakMap<Row[], ReturnType<typeof findChoices>>();
+
+/** What the filters offer. */
+export function choicesAmong(rows: Row[]) {
+  if (!choices.has(rows)) choices.set(rows, findChoices(rows));
+  return choices.get(rows)!;
+}
 
 export function textsOf(row: Row) {
   const badges = [row.verdict_badge, ...row.tags].map((badge) => badge.label);
@@ -49,6 +70,7 @@ export function lister(rows: Row[]) {
         (!server || row.server === server) &&
         (!owner || row.plan?.owner === owner),
     );
+    if (listing.order === "urgency") return kept;
     const keyOf = sortKeys[listing.order];
     return kept.toSorted((one, other) => {
       const [first, second] = [keyOf(one), keyOf(other)];

@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useId } from "react";
+import { Modal } from "./Modal";
 
 type Props = {
   title: string;
@@ -11,35 +12,11 @@ type Props = {
   children: ReactNode;
 };
 
-/** Keeps a dialog open for as long as it is mounted. The focus starts on `data-first-focus`. */
-export function useModal() {
-  const ref = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const [dialog, opener] = [ref.current, document.activeElement];
-    // React's own `autoFocus` comes before the dialog is open.
-    dialog?.querySelector("[data-first-focus]")?.setAttribute("autofocus", "");
-    dialog?.showModal();
-    // `close` would hand the focus back too, but only after laying the screen out once more.
-    return () =>
-      queueMicrotask(() => {
-        const isLost = document.activeElement === document.body;
-        if (isLost && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
-      });
-  }, []);
-  return ref;
-}
-
 /** A modal form. */
 export function Dialog({ title, subtitle, className, footer, onSubmit, onClose, children }: Props) {
-  const ref = useModal();
   const titleId = useId();
   return (
-    <dialog
-      ref={ref}
-      className={`dialog ${className ?? ""}`}
-      aria-labelledby={titleId}
-      onCancel={(event) => event.target === ref.current && onClose()}
-    >
+    <Modal className={className} aria-labelledby={titleId} onClose={onClose}>
       <form
         noValidate
         onSubmit={(event) => {
@@ -62,6 +39,6 @@ export function Dialog({ title, subtitle, className, footer, onSubmit, onClose, 
           <X />
         </button>
       </form>
-    </dialog>
+    </Modal>
   );
 }

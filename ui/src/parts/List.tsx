@@ -1,5 +1,5 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
+import { memo, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
 import { useCommands } from "./commands";
 
 type Props<T> = {
@@ -15,6 +15,13 @@ type Props<T> = {
 };
 
 const typicalHeight = 72;
+
+/** Is not drawn again when the list only measures, scrolls or moves the focus. */
+const Item = memo(<T,>({ item, draw }: ItemProps<T>) => draw(item)) as <T>(
+  props: ItemProps<T>,
+) => ReactNode;
+
+type ItemProps<T> = { item: T; draw: (item: T) => ReactNode };
 
 /** Draws only the items in view, since a fleet has thousands. It scrolls with the screen. */
 export function List<T>({ label, className, items, keyOf, start, onFocus, children }: Props<T>) {
@@ -36,7 +43,7 @@ export function List<T>({ label, className, items, keyOf, start, onFocus, childr
     // Clear of the list's head, which sticks to the top.
     scrollPaddingStart: typicalHeight,
     scrollPaddingEnd: typicalHeight / 2,
-    overscan: 2,
+    overscan: 1,
     useFlushSync: false,
     rangeExtractor: useCallback(
       (range: Parameters<typeof defaultRangeExtractor>[0]) => {
@@ -95,7 +102,7 @@ export function List<T>({ label, className, items, keyOf, start, onFocus, childr
             onFocus?.(items[index]!);
           }}
         >
-          {children(items[index]!)}
+          <Item item={items[index]!} draw={children} />
         </li>
       ))}
     </ol>

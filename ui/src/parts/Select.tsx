@@ -12,10 +12,12 @@ type Props<T> = Omit<ComponentProps<"select">, "onChange" | "value"> & {
 const mostAtOnce = 30;
 
 export function Select<T extends string>({ options, onChange, className, ...select }: Props<T>) {
-  // Each option is measured at every layout, so a long list waits until it is used.
+  // Each option is measured at every layout, so a long list is whole only while it is used.
   const [isInUse, setIsInUse] = useState(false);
   const isWhole = isInUse || options.length <= mostAtOnce;
-  const drawn = isWhole ? options : options.filter(([value]) => value === select.value);
+  const drawn = isWhole
+    ? options
+    : options.filter(([value], index) => index === 0 || value === select.value);
   return (
     <span className={`select ${className ?? ""}`}>
       <select
@@ -23,7 +25,11 @@ export function Select<T extends string>({ options, onChange, className, ...sele
         className="input"
         onMouseDown={() => setIsInUse(true)}
         onFocus={() => setIsInUse(true)}
-        onChange={(event) => onChange(drawn[event.target.selectedIndex]![0])}
+        onBlur={() => setIsInUse(false)}
+        onChange={({ target }) => {
+          setIsInUse(target === document.activeElement);
+          onChange(drawn[target.selectedIndex]![0]);
+        }}
       >
         {drawn.map(([value, label]) => (
           <option key={value} value={value}>

@@ -1,16 +1,15 @@
 import "./export.css";
 
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { Copy, Download, ExternalLink } from "lucide-react";
+import { Copy, Download } from "lucide-react";
 import { useState } from "react";
 import { backend, Failure } from "../backend";
-import type { Exported, ExportFormat, FormatView, NewIssuePage, Receipt } from "../bindings";
+import type { ExportFormat, ExportRequest, FormatView, NewIssuePage } from "../bindings";
 import { Dialog } from "../parts/Dialog";
 import { Field } from "../parts/Field";
 import { Loaded } from "../parts/States";
-import { Switch } from "../parts/Switch";
 import { FailureNote, Note } from "../parts/Tone";
-import { TicketPreview } from "./TicketPreview";
+import { Preview } from "./Preview";
 
 const groups = [
   ["tickets", "Tickets"],
@@ -46,31 +45,15 @@ function Export({ formats, only, onClose }: Props & { formats: FormatView[] }) {
   };
   const exported = useQuery({
     queryKey: ["export", request],
-    queryFn: () => backend.prepareExport(request),
+    queryFn: () => backend.previewExport(request),
     placeholderData: keepPreviousData,
     // What was just copied stays on show, although it no longer counts as new.
     staleTime: "static",
     gcTime: 0,
   });
-  const ready = exported.isPlaceholderData ? undefined : exported.data;
-
+  const isReady = exported.isSuccess && !exported.isPlaceholderData;
   // Its result is the sentence that says what was done.
-  const deliver = useMutation({
-    mutationFn: async ([done, receipt]: [Promise<string | null>, Receipt]) => {
-      const sentence = await done;
-      if (sentence) await backend.markExported(receipt);
-      return sentence;
-    },
-  });
-
-  function save({ file_name, text, receipt }: Exported) {
-    const saved = backend.saveText(file_name, text).then((path) => path && `Saved to ${path}`);
-    deliver.mutate([saved, receipt]);
-  }
-
-  function file({ url, project, receipt }: NewIssuePage) {
-    deliver.mutate([backend.openLink(url).then(() => `Opened a new issue in ${project}`), receipt]);
-  }
+  const deliver = useMutation({ mutationFn: (done: Promise<string | null>) => done });
 
   function set(change: Partial<typeof options>) {
     setOptions({ ...options, ...change });
@@ -92,8 +75,8 @@ function Export({ formats, only, onClose }: Props & { formats: FormatView[] }) {
           <button
             className="button"
             type="button"
-            disabled={!ready}
-            onClick={() => ready && deliver.mutate([copy(ready.text), ready.receipt])}
+            disabled={!isReady}
+            onClick={() => deliver.mutate(copy(request))}
           >
             <Copy />
             Copy
@@ -101,8 +84,8 @@ function Export({ formats, only, onClose }: Props & { formats: FormatView[] }) {
           <button
             className="button primary"
             type="button"
-            disabled={!ready}
-            onClick={() => ready && save(ready)}
+            disabled={!isReady}
+            onClick={() => deliver.mutate(save(request))}
           >
             <Download />
             Save as…
@@ -152,9 +135,15 @@ function Export({ formats, only, onClose }: Props & { formats: FormatView[] }) {
           <Note key={message} notice={{ tone: "warning", message }} />
         ))}
         {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
-        <div className="preview" tabIndex={0}>
+        <div className="preview" tabIndex={0} aria-busy={exported.isFetching}>
           <Loaded query={exported}>
-            {(data) => <Preview exported={data} disabled={!ready} onFile={file} />}
+            {(data) => (
+              <Preview
+                preview={data}
+                disabled={!isReady}
+                onFile={(page) => deliver.mutate(file(page))}
+              />
+            )}
           </Loaded>
         </div>
       </div>
@@ -194,65 +183,26 @@ function Formats({ formats, value, onChange }: FormatsProps) {
   );
 }
 
-// Laying out megabytes of text would hold the window up.
-const mostCharacters = 12_000;
-const mostTickets = 2;
-
-const looks = [
-  ["drawn", "As it reads"],
-  ["text", "As it is saved"],
-] as const;
-
-type PreviewProps = { exported: Exported; disabled: boolean; onFile: (page: NewIssuePage) => void };
-
-function Preview({ exported: { text, preview, pages }, disabled, onFile }: PreviewProps) {
-  const [look, setLook] = useState<"drawn" | "text">("drawn");
-  if (pages.length > 0) {
-    return (
-      <ul className="issue-pages divided">
-        {pages.map((page) => (
-          <li key={page.key} className="section-head">
-            <p className="stacked">
-              <strong>{page.title}</strong>
-              <span className="muted small">{page.project}</span>
-            </p>
-            <button
-              className="button"
-              type="button"
-              disabled={disabled}
-              onClick={() => onFile(page)}
-            >
-              <ExternalLink />
-              Open in the browser
-            </button>
-          </li>
-        ))}
-      </ul>
-    );
-  }
-  const isDrawn = look === "drawn" && preview.length > 0;
-  const isCut = isDrawn ? preview.length > mostTickets : text.length > mostCharacters;
-  return (
-    <>
-      {preview.length > 0 && (
-        <Switch label="Preview" options={looks} value={look} onChange={setLook} />
-      )}
-      {isDrawn ? (
-        preview.slice(0, mostTickets).map((it) => <TicketPreview key={it.key} ticket={it} />)
-      ) : (
-        <pre>{text.slice(0, mostCharacters)}</pre>
-      )}
-      {isCut && <p className="muted">The preview ends here. Copy and Save take all of it.</p>}
-    </>
-  );
+/** The webview allows the clipboard only straight from a click, so the text follows as a promise. */
+async function copy(request: ExportRequest): Promise<string> {
+  const whole = backend.wholeExport(request);
+  const text = whole.then(([it]) => new Blob([it], { type: "text/plain" }));
+  const written = navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+  const [[, receipt]] = await Promise.all([
+    whole,
+    written.catch((reason) => Promise.reject(new Failure(reason))),
+  ]);
+  await backend.markExported(receipt);
+  return "Copied to the clipboard.";
 }
 
-/** Called straight from the click, because the webview allows the clipboard only then. */
-async function copy(text: string): Promise<string> {
-  try {
-    await navigator.clipboard.writeText(text);
-    return "Copied to the clipboard.";
-  } catch (reason) {
-    throw new Failure(reason);
-  }
+async function save(request: ExportRequest): Promise<string | null> {
+  const path = await backend.saveExport(request);
+  return path && `Saved to ${path}`;
+}
+
+async function file({ url, project, receipt }: NewIssuePage): Promise<string> {
+  await backend.openLink(url);
+  await backend.markExported(receipt);
+  return `Opened a new issue in ${project}`;
 }

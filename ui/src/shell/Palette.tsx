@@ -4,9 +4,9 @@ import { flushSync } from "react-dom";
 import type { Badge as BadgeView, Row } from "../bindings";
 import { textsOf } from "../decisions/listing";
 import { type Command, commandsOnOffer } from "../parts/commands";
-import { useModal } from "../parts/Dialog";
 import { Keys } from "../parts/Keys";
 import { searcher } from "../parts/matching";
+import { Modal } from "../parts/Modal";
 import { Badge } from "../parts/Tone";
 import type { Go } from "./screen";
 
@@ -18,7 +18,6 @@ type Props = { rows: Row[]; go: Go; onClose: () => void };
 
 /** Finds any command of the screen behind it, and any decision. */
 export function Palette({ rows, go, onClose }: Props) {
-  const ref = useModal();
   const id = useId();
   const [search, setSearch] = useState("");
   const [index, setIndex] = useState(0);
@@ -60,7 +59,7 @@ export function Palette({ rows, go, onClose }: Props) {
 
   /* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events -- a combobox: the field takes the keys */
   return (
-    <dialog ref={ref} className="dialog palette" aria-label="Commands" onCancel={onClose}>
+    <Modal className="palette" aria-label="Commands" onClose={onClose}>
       <div className="palette-field">
         <Search />
         <input
@@ -102,6 +101,6 @@ export function Palette({ rows, go, onClose }: Props) {
         ))}
       </div>
       {entries.length === 0 && <output className="muted">Nothing holds “{search}”.</output>}
-    </dialog>
+    </Modal>
   );
 }

@@ -63,7 +63,9 @@ export function ScanProgress({ title }: { title: string }) {
   const { data: share } = useQuery({
     queryKey: ["progress"],
     queryFn: backend.scanProgress,
-    refetchInterval: 150,
+    // Each step of the bar is a frame, which is dear without a GPU.
+    refetchInterval: 400,
+    select: (done) => done && Math.floor(done * 100) / 100,
     gcTime: 0,
   });
   const stop = useMutation({ mutationFn: backend.cancelScan });

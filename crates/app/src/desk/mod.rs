@@ -4,6 +4,7 @@
 mod done;
 mod editors;
 pub(crate) mod excerpt;
+mod export_preview;
 mod inventory_form;
 mod preferences;
 mod typed_path;
@@ -12,6 +13,7 @@ mod web_link;
 pub use done::Done;
 pub use editors::{Editor, Editors};
 pub use excerpt::Excerpt;
+pub use export_preview::ExportPreview;
 pub use inventory_form::{CallForm, InventoryForm};
 pub use preferences::Preferences;
 pub use typed_path::PathKind;
