@@ -19,6 +19,9 @@ use tauri_plugin_window_state::StateFlags;
 
 use session::Session;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Opens Offramp's window.
 #[derive(Parser)]
 #[command(version)]

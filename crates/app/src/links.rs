@@ -58,7 +58,14 @@ impl Snapshot {
             &link.server,
             in_code.chain(without_code.map(|it| it.name.clone())),
             "the other sources",
-        )?;
+        )
+        .map_err(|error| {
+            let wanted = link.server.trim();
+            match graph.servers.iter().filter(|it| it.name == wanted).count() {
+                0 | 1 => error,
+                _ => AppError { message: format!("Several servers are called {wanted}."), ..error },
+            }
+        })?;
         Ok(ServerLink { name, server })
     }
 }
@@ -76,7 +83,7 @@ fn pick(wanted: &str, names: impl Iterator<Item = String>, place: &str) -> Resul
         };
         AppError::new(
             ErrorCode::UnknownServer,
-            format!("No one server in {place} is called {wanted}."),
+            format!("No server in {place} is called {wanted}."),
             next_step,
         )
     })

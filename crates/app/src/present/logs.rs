@@ -8,6 +8,7 @@ use offramp_model::traffic::{Log, LogFormat, Period, SeenServer};
 use offramp_review::describe::{self, count, distinct, short_list};
 use offramp_review::graph::{Matched, Mention, TRAFFIC};
 use offramp_review::{Tone, repeats};
+use rustc_hash::FxHashMap;
 
 use super::{badge, notice};
 use crate::Snapshot;
@@ -46,7 +47,7 @@ pub(crate) fn settings_notices(source: &Source) -> impl Iterator<Item = Notice> 
 pub(super) struct Traffic<'a> {
     snapshot: &'a Snapshot,
     mentions: HashMap<&'a str, Vec<&'a Mention>>,
-    repeated: HashMap<(&'a str, &'a str), &'a str>,
+    repeated: FxHashMap<(&'a str, &'a str), &'a str>,
     linked_names: HashSet<&'a str>,
 }
 

@@ -28,6 +28,68 @@ impl Snapshot {
         sources.into_iter().map(|source| self.source_view(&traffic, source)).collect()
     }
 
+    /// False when a file that may hold MCP code could not be analysed.
+    pub fn is_complete(&self) -> bool {
+        self.stored().iter().all(Source::is_complete)
+    }
+
+    /// How many were read to the end, at the last attempt.
+    pub(crate) fn whole_sources(&self) -> usize {
+        let is_whole = |source: &&Source| {
+            source.is_complete()
+                && source.refresh_failure.is_none()
+                && source.logs().iter().all(|log| log.coverage.skipped.is_empty())
+        };
+        self.stored().iter().filter(is_whole).count()
+    }
+
+    pub(crate) fn coverage(&self) -> Badge {
+        let repositories: Vec<_> = self.stored().iter().filter_map(Source::code).collect();
+        let logs: Vec<_> = self.stored().iter().flat_map(Source::logs).collect();
+        let settings = self
+            .stored()
+            .iter()
+            .flat_map(Source::settings)
+            .filter(|it| it.problem.is_none())
+            .count();
+        let inventories = self.stored().iter().flat_map(Source::inventories).count();
+        let files: u32 = repositories.iter().map(|facts| facts.coverage.files_read).sum();
+        let files = count(files as usize, "source file");
+        let read = [
+            (repositories.len(), format!("{files} in {}", count(repositories.len(), "repository"))),
+            (logs.len(), count(logs.len(), "log")),
+            (settings, count(settings, "settings file")),
+            (inventories, count(inventories, "inventory")),
+        ];
+        let read = describe::list(read.into_iter().filter(|it| it.0 > 0).map(|it| it.1));
+        let sources =
+            |test: fn(&Source) -> bool| self.stored().iter().filter(|it| test(it)).count();
+        let unconfirmed = self.stored().iter().map(|it| self.unconfirmed_tools(it).len()).sum();
+        let holes = [
+            (unconfirmed, "read-only hint", "not confirmed"),
+            (sources(|it| !it.is_complete()), "repository", "not fully analysed"),
+            (sources(|it| it.refresh_failure.is_some()), "source", "not refreshed"),
+            (
+                logs.iter().filter(|it| !it.coverage.can_show_sampling).count(),
+                "log",
+                "unable to show sampling",
+            ),
+            (
+                logs.iter().filter(|it| !it.coverage.skipped.is_empty()).count(),
+                "log",
+                "read only in part",
+            ),
+        ];
+        let holes = holes.into_iter().filter(|hole| hole.0 > 0);
+        let holes =
+            describe::list(holes.map(|(it, noun, how)| format!("{} {how}", count(it, noun))));
+        match (read.is_empty(), holes.is_empty()) {
+            (true, _) => badge("Nothing has been read.", Tone::Unknown),
+            (false, true) => badge(format!("Read {read}."), Tone::Neutral),
+            (false, false) => badge(format!("Read {read}, with {holes}."), Tone::Unknown),
+        }
+    }
+
     pub(crate) fn source_notices(&self, source: &Source) -> Vec<Notice> {
         self.notices_with(&Traffic::of(self), source)
     }
