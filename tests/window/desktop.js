@@ -209,6 +209,8 @@ export class Desktop {
   /** Types a path into one of GTK's own file dialogs, which WebDriver cannot reach. */
   async answerDialog(title, path) {
     const dialog = await this.#window(title);
+    // Or a Return that comes as the dialog closes would press the button that opened it.
+    await this.#page.driver.executeScript(() => document.activeElement.blur());
     await this.#xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a");
     await this.#xdotool("type", path);
     // GTK ignores Return until it has checked the typed path, and gives no sign of when that is.

@@ -42,8 +42,6 @@ test("from a folder to a drawn gap, a plan that survives a restart, and a ticket
     const preview = await page.text(".preview pre");
     const file = join(desktop.home, name);
     await page.click("Save as…");
-    // Or a Return that was meant for the dialog could press the button again.
-    await page.driver.executeScript(() => document.activeElement.blur());
     await desktop.answerDialog("Save the export", file);
     await page.find("output", `Saved to ${file}`);
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { desktopFor } from "./desktop.js";
+import { writeFleet } from "./fleet.js";
 
 const ticket = "https://tracker.example/KEN-7";
 
@@ -115,4 +116,29 @@ test("the window and the command share a workspace, and a killed window loses no
 
   const plans = JSON.parse(await desktop.command("list", "plans", "--format", "json"));
   assert.deepEqual(plans.map((plan) => plan.owner).toSorted(), ["command-team", "window-team"]);
+});
+
+test("a long export is previewed in part and saved whole", async (t) => {
+  const desktop = await desktopFor(t);
+  await desktop.command("add", ...writeFleet(desktop.home, 2));
+  const page = await desktop.launch();
+  await page.click("Tick every row", "input");
+  await page.click("Plan these");
+  await page.fillPlan();
+  await page.submit("Save plan");
+
+  await page.go("Plans");
+  await page.click("Export…");
+  await page.find(".dialog-head", "Export 8 tickets");
+  await page.click("As it is saved");
+  await page.find(".preview p", "The preview ends here");
+  const start = await page.text(".preview pre");
+  const file = join(desktop.home, "tickets.md");
+  await page.click("Save as…");
+  await desktop.answerDialog("Save the export", file);
+  await page.find("output", "Saved");
+
+  const saved = readFileSync(file, "utf8");
+  assert.ok(saved.startsWith(start) && saved.length > start.length);
+  assert.equal(saved, await desktop.command("export", "markdown"));
 });

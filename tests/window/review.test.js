@@ -40,11 +40,14 @@ test("a use is reviewed, its options are tried, and a statement outlasts a chang
   await page.find(".controls .statement", "Our host asks first.");
 
   await page.tab("Options");
+  const planThis = await page.find("button", "Plan this");
+  const place = await planThis.getRect();
   await page.click("Refuse cancel_stay");
   await page.lists(".outcome .badge", ["Hold", "Migrate"]);
   await page.click("Server-owned", ".tries label");
   await page.lists(".outcome .badge", ["Hold", "Hold"]);
   await page.find(".shifts", "Stays open");
+  assert.deepEqual(await planThis.getRect(), place);
   await page.click("Plan this");
   await page.find(".replacements label:has(:checked)", "Server-owned");
   await page.submit("Save plan");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Key } from "selenium-webdriver";
 import { desktopFor } from "./desktop.js";
 
 /** Returns the command's answer, or its refusal. */
@@ -83,4 +84,23 @@ test("workspaces are made, backed up and opened, and the window comes back as it
   await page.find(".workspace-name", "backup.db");
   assert.notEqual(await background(), light);
   await desktop.hasSize(1100, 640);
+});
+
+test("a dialog keeps the keys until it closes, and then hands the focus back", async (t) => {
+  const desktop = await desktopFor(t);
+  const page = await desktop.launch();
+  await page.click("Add a repository");
+  await page.find("dialog input:focus");
+
+  await (await page.find("button", "Close")).sendKeys(Key.TAB);
+  await page.focusOn("Repository");
+  await page.press(Key.SHIFT, Key.TAB);
+  await page.focusOn("Close");
+  await page.press("3");
+  await page.driver.executeScript(() => document.querySelector("nav button").focus());
+  await page.focusOn("Close");
+
+  await page.press(Key.ESCAPE);
+  await page.gone("dialog");
+  await page.focusOn("Add a repository");
 });
