@@ -52,7 +52,7 @@ export function Decision(props: Props) {
     placeholderData: row && { row, generations: [] },
   });
   return (
-    <div className="page detail decision">
+    <div className="page detail decision" data-tab={props.tab}>
       <Pager {...props} />
       <Loaded query={detail}>{(data) => <Detail {...props} detail={data} />}</Loaded>
     </div>
@@ -110,21 +110,27 @@ function Detail({ detail: { row, generations }, tab, onTab, go }: Props & { deta
   const assessment = useQuery({ queryKey: ["assessment", id], queryFn: () => backend.assess(id) });
 
   const known = assessment.data;
+  // Until the review is there, so that the tabs do not move when it comes.
+  const asksAModel = row.feature === "sampling" || row.feature === "provider_call";
   const tabs = (
     [
       { value: "path", label: "Path", key: "a" },
-      { value: "findings", label: "Findings", key: "f", count: known?.findings.length },
+      { value: "findings", label: "Findings", key: "f", count: known?.findings.length ?? null },
       { value: "questions", label: "Five questions", key: "q" },
       { value: "controls", label: "Controls", key: "c" },
       { value: "options", label: "Options", key: "o" },
-      { value: "statements", label: "Statements", key: "s", count: known?.statements.length },
+      {
+        value: "statements",
+        label: "Statements",
+        key: "s",
+        count: known?.statements.length || undefined,
+      },
     ] as const
-  ).filter(
-    ({ value }) =>
-      !known ||
-      (value !== "questions" && value !== "controls" && value !== "options") ||
-      known[value].length > 0,
-  );
+  ).filter(({ value }) => {
+    if (value === "options") return known?.options.length !== 0;
+    if (value !== "questions" && value !== "controls") return true;
+    return known ? known[value].length > 0 : asksAModel;
+  });
   const shown = tabs.some(({ value }) => value === tab) ? tab : "findings";
   const Part = shown === "path" ? null : parts[shown];
 

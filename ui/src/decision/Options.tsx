@@ -73,11 +73,12 @@ export function Options({ assessment: { id, options, restrictions }, name, plan 
           Plan this
         </button>
       </div>
-      <div className="today-after">
-        <MapCard key={id} scope={scope} />
+      <div className="today-after tab-panel">
+        <MapCard key={id} scope={scope}>
+          <Outcome id={id} change={change} option={option} />
+          <Comparison options={options} chosen={option} />
+        </MapCard>
       </div>
-      <Outcome id={id} change={change} option={option} />
-      <Comparison options={options} chosen={option} />
       {planning && (
         <PlanDialog
           ids={[id]}

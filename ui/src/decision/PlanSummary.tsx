@@ -1,11 +1,11 @@
-import { usePrefetchQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { ClipboardPen, Pencil, Ticket } from "lucide-react";
 import { useState } from "react";
 import type { PlanView } from "../bindings";
 import { useCommands } from "../parts/commands";
 import { Toned } from "../parts/Tone";
 import { ExportDialog } from "../plans/ExportDialog";
-import { choicesFor, PlanDialog } from "../plans/PlanDialog";
+import { choicesFor, PlanDialog, wholePlan } from "../plans/PlanDialog";
 import type { Go } from "../shell/screen";
 
 type Props = {
@@ -19,7 +19,8 @@ type Props = {
 export function PlanSummary({ id, name, plan, go }: Props) {
   const [dialog, setDialog] = useState<"plan" | "ticket" | null>(null);
   // The form then opens whole, and does not grow under the pointer.
-  usePrefetchQuery(choicesFor([id]));
+  useQuery({ ...choicesFor([id]), notifyOnChangeProps: [] });
+  useQuery({ ...wholePlan(plan?.key), notifyOnChangeProps: [] });
   const close = () => setDialog(null);
   const verb = plan ? "Edit plan" : "Make a plan";
   useCommands([

@@ -42,7 +42,8 @@ function Stage({ number, stage, go }: { number: number; stage: StageView; go: Go
     <li className="card divided">
       <div className="padded">
         <h2 className="actions">
-          {number}. {stage.title} <span className="count">{stage.items.length}</span>
+          {number}. {stage.title}{" "}
+          <span className="count">{count(stage.items.length, "decision")}</span>
         </h2>
         <p className="muted small">{stage.sentence}</p>
       </div>

@@ -46,7 +46,7 @@ export function RowList({ rows, ticks, from, onOpen }: Props) {
         items={rows}
         keyOf={idOf}
         start={from}
-        onFocus={ticks.onFocus}
+        ticks={ticks}
       >
         {(row) => (
           <>

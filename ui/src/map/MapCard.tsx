@@ -33,6 +33,8 @@ type Props = {
   onDecision?: (id: string) => void;
   /** Stands above the picture. */
   head?: (view: MapView) => ReactNode;
+  /** Stands under the card, once the picture has its height and cannot push it away. */
+  children?: ReactNode;
 };
 
 /** A picture with its tools, above the explanation of the selected part. */
@@ -44,22 +46,25 @@ export function MapCard(props: Props) {
   const view = useNextFrame(answer.data);
   const isBusy = answer.isPlaceholderData || view !== answer.data;
   return (
-    <section className="card map-card" aria-label="Map" aria-busy={isBusy}>
-      <Loaded query={answer}>
-        {() =>
-          view ? (
-            <Shown
-              {...props}
-              view={view}
-              query={query}
-              onQuery={({ helpers, unfolded }) => setDetail({ helpers, unfolded })}
-            />
-          ) : (
-            <Loading />
-          )
-        }
-      </Loaded>
-    </section>
+    <>
+      <section className="card map-card" aria-label="Map" aria-busy={isBusy}>
+        <Loaded query={answer}>
+          {() =>
+            view ? (
+              <Shown
+                {...props}
+                view={view}
+                query={query}
+                onQuery={({ helpers, unfolded }) => setDetail({ helpers, unfolded })}
+              />
+            ) : (
+              <Loading />
+            )
+          }
+        </Loaded>
+      </section>
+      {(view || answer.isError) && props.children}
+    </>
   );
 }
 

@@ -10,7 +10,7 @@ import { Hints } from "./Hints";
 import type { Held } from "./useSitting";
 
 /** More than any meeting gets through. The rest is a press away. */
-const batch = 50;
+const batch = 20;
 
 const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
 
@@ -67,7 +67,7 @@ export function AgendaSlide({ agenda, chosen, earlier, onChoose, onTakeUp, onSta
         <ol ref={list} className="divided" aria-label="Agenda">
           {items.map((item) => (
             <li key={item.id}>
-              <label className="agenda-item">
+              <label className="agenda-item" data-checked={chosen.has(item.id)}>
                 <input
                   type="checkbox"
                   checked={chosen.has(item.id)}

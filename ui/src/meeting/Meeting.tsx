@@ -2,7 +2,7 @@ import "./meeting.css";
 
 import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useLayoutEffect, useState } from "react";
 import { backend } from "../backend";
 import { useCommands } from "../parts/commands";
 import { Confirm } from "../parts/Confirm";
@@ -15,11 +15,16 @@ import { type Held, useSitting } from "./useSitting";
 
 type Props = { ids: string[]; workspace: string; onClose: () => void };
 
+function takeScreen(on: boolean) {
+  document.documentElement.classList.toggle("in-meeting", on);
+  void backend.setFullScreen(on);
+}
+
 /** Takes the whole screen: the agenda, a slide for each decision on it, then the minutes. */
 export function Meeting({ ids, workspace, onClose }: Props) {
-  useEffect(() => {
-    void backend.setFullScreen(true);
-    return () => void backend.setFullScreen(false);
+  useLayoutEffect(() => {
+    takeScreen(true);
+    return () => takeScreen(false);
   }, []);
   return (
     <main className="meeting">

@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { memo, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
 import { useCommands } from "./commands";
+import type { Ticks } from "./useTicks";
 
 type Props<T> = {
   label: string;
@@ -9,7 +10,8 @@ type Props<T> = {
   keyOf: (item: T) => string;
   /** The key of the item that has the focus at first. */
   start?: string;
-  onFocus?: (item: T) => void;
+  /** Those of a list whose items can be ticked. */
+  ticks?: Ticks<T>;
   /** The arrow keys stop on the element that is marked `data-stop`. */
   children: (item: T) => ReactNode;
 };
@@ -24,7 +26,7 @@ const Item = memo(<T,>({ item, draw }: ItemProps<T>) => draw(item)) as <T>(
 type ItemProps<T> = { item: T; draw: (item: T) => ReactNode };
 
 /** Draws only the items in view, since a fleet has thousands. It scrolls with the screen. */
-export function List<T>({ label, className, items, keyOf, start, onFocus, children }: Props<T>) {
+export function List<T>({ label, className, items, keyOf, start, ticks, children }: Props<T>) {
   const list = useRef<HTMLOListElement>(null);
   // A guess until it is measured, so that the first drawing has few rows out of sight.
   const [top, setTop] = useState(innerHeight / 3);
@@ -94,12 +96,13 @@ export function List<T>({ label, className, items, keyOf, start, onFocus, childr
           key={key}
           ref={rows.measureElement}
           data-index={index}
+          data-ticked={ticks?.has(items[index]!)}
           aria-posinset={index + 1}
           aria-setsize={items.length}
           style={{ top: offset - top }}
           onFocus={() => {
             setHeld(index);
-            onFocus?.(items[index]!);
+            ticks?.onFocus(items[index]!);
           }}
         >
           <Item item={items[index]!} draw={children} />

@@ -47,9 +47,17 @@ export function Modal({ className, onClose, ...dialog }: Props) {
   return createPortal(
     <div className="backdrop">
       <span tabIndex={0} onFocus={() => focusAt(-1)} />
-      <dialog {...dialog} ref={ref} className={`dialog ${className ?? ""}`} open aria-modal />
+      <dialog
+        {...dialog}
+        ref={ref}
+        className={`dialog ${className ?? ""}`}
+        tabIndex={-1}
+        open
+        aria-modal
+      />
       <span tabIndex={0} onFocus={() => focusAt(0)} />
     </div>,
-    document.body,
+    // Not the body, where a last child that comes or goes restyles the one before it.
+    document.querySelector("#modal")!,
   );
 }

@@ -15,7 +15,7 @@ export function Radios({ legend, className, options, value, onChange }: Props) {
       <legend>{legend}</legend>
       <div className={`radios ${className ?? ""}`}>
         {options.map((option) => (
-          <label key={option.value}>
+          <label key={option.value} data-checked={option.value === value}>
             <input
               type="radio"
               name={name}

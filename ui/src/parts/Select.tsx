@@ -11,13 +11,20 @@ type Props<T> = Omit<ComponentProps<"select">, "onChange" | "value"> & {
 
 const mostAtOnce = 30;
 
+const option = ([value, label]: Options<string>[number]) => (
+  <option key={value} value={value}>
+    {label}
+  </option>
+);
+
 export function Select<T extends string>({ options, onChange, className, ...select }: Props<T>) {
   // Each option is measured at every layout, so a long list is whole only while it is used.
   const [isInUse, setIsInUse] = useState(false);
-  const isWhole = isInUse || options.length <= mostAtOnce;
-  const drawn = isWhole
-    ? options
-    : options.filter(([value], index) => index === 0 || value === select.value);
+  const isLong = options.length > mostAtOnce;
+  const drawn =
+    isInUse || !isLong
+      ? options
+      : options.filter(([value], index) => index === 0 || value === select.value);
   return (
     <span className={`select ${className ?? ""}`}>
       <select
@@ -31,11 +38,17 @@ export function Select<T extends string>({ options, onChange, className, ...sele
           onChange(drawn[target.selectedIndex]![0]);
         }}
       >
-        {drawn.map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
+        {isLong && isInUse ? (
+          <>
+            {option(options[0]!)}
+            {/* A group goes in at once. One by one, each option has the list counted again. */}
+            <optgroup label={`${(options.length - 1).toLocaleString("en")} to choose from`}>
+              {options.slice(1).map(option)}
+            </optgroup>
+          </>
+        ) : (
+          drawn.map(option)
+        )}
       </select>
       <ChevronDown />
     </span>

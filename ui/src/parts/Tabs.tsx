@@ -3,7 +3,8 @@ import { useCommands } from "./commands";
 
 type Props<T> = {
   label: string;
-  tabs: readonly { value: T; label: string; key?: string; count?: number }[];
+  /** A count that is null is on its way, and has its room kept. */
+  tabs: readonly { value: T; label: string; key?: string; count?: number | null }[];
   value: T;
   onChange: (value: T) => void;
   /** Stands at the far end of the row of tabs. */
@@ -53,7 +54,7 @@ export function Tabs<T extends string>({
               onKeyDown={(event) => turn(event, index)}
             >
               {tab.label}
-              {Boolean(tab.count) && <span className="count">{tab.count}</span>}
+              {tab.count !== undefined && <span className="count">{tab.count}</span>}
             </button>
           ))}
         </div>

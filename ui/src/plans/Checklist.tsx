@@ -70,7 +70,7 @@ function Task({ text, isDone, onTick }: TaskProps) {
   const [wanted, setWanted] = useState<boolean>();
   const act = useAction();
   return (
-    <label className="check">
+    <label className="check" data-checked={wanted ?? isDone}>
       <input
         type="checkbox"
         checked={wanted ?? isDone}

@@ -166,7 +166,7 @@ function Formats({ formats, value, onChange }: FormatsProps) {
           {formats
             .filter((it) => it.group === group)
             .map(({ format, label }) => (
-              <label key={format}>
+              <label key={format} data-checked={format === value}>
                 <input
                   type="radio"
                   name="format"

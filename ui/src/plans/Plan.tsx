@@ -18,11 +18,11 @@ import type { Go } from "../shell/screen";
 import { Checklist } from "./Checklist";
 import { ExportDialog } from "./ExportDialog";
 import { PlanHistory } from "./History";
-import { PlanDialog } from "./PlanDialog";
+import { PlanDialog, wholePlan } from "./PlanDialog";
 import { PlanBadges } from "./PlanTable";
 
 export function Plan({ id, go }: { id: string; go: Go }) {
-  const plan = useQuery({ queryKey: ["plan", id], queryFn: () => backend.plan(id) });
+  const plan = useQuery(wholePlan(id));
   const back = () => go({ name: "plans", from: id });
   return (
     <div className="page detail">
@@ -87,7 +87,7 @@ function Head({ plan, onDeleted }: { plan: PlanView; onDeleted: () => void }) {
           <Trash2 />
         </button>
         {(plan.is_open || plan.is_done) && (
-          <button className="button" onClick={markDone}>
+          <button className="button mark-done" onClick={markDone}>
             {plan.is_done ? <RotateCcw /> : <CircleCheck />}
             {doneLabel}
           </button>

@@ -1,6 +1,6 @@
 import "./plans.css";
 
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { backend } from "../backend";
 import type { OwnerSuggestion, PlanView, ReplacementView } from "../bindings";
@@ -42,16 +42,18 @@ export function choicesFor(ids: string[]) {
   return { queryKey: ["choices", ids], queryFn: () => backend.planChoices(ids) };
 }
 
-export function PlanDialog({ ids, name, plan, replacement, together, onClose }: Props) {
+export function wholePlan(key: string | undefined) {
+  return { queryKey: ["plan", key], queryFn: key ? () => backend.plan(key) : skipToken } as const;
+}
+
+export function PlanDialog({ ids, name, replacement, together, onClose, ...props }: Props) {
+  // Saving changes the plan just before the form closes.
+  const [plan] = useState(props.plan);
   const owners = useId();
   const isMany = ids.length > 1;
   const [reach, setReach] = useState<"each" | "all">(together ? "all" : "each");
   const choices = useQuery(choicesFor(ids));
-  const whole = useQuery({
-    queryKey: ["plan", plan?.key],
-    queryFn: () => backend.plan(plan!.key),
-    enabled: Boolean(plan),
-  });
+  const whole = useQuery(wholePlan(plan?.key));
   const isShared = plan && (whole.data?.covers.length ?? 0) > plan.covers.length;
 
   const initial = Object.fromEntries(fields.map((field) => [field, plan?.[field] ?? ""]));
@@ -118,7 +120,7 @@ export function PlanDialog({ ids, name, plan, replacement, together, onClose }: 
           <Field
             label="Remove by"
             placeholder="YYYY-MM-DD"
-            hint={choices.data?.date_hint}
+            hint={choices.data?.date_hint ?? " "}
             {...form.field("remove_by")}
           />
           <Field label="Or sooner" placeholder="before FastMCP 4" {...form.field("trigger")} />
@@ -127,15 +129,17 @@ export function PlanDialog({ ids, name, plan, replacement, together, onClose }: 
         </div>
         <div className="plan-fields">
           <FailureNote failure={choices.error} />
-          <Radios
-            legend="Replacement"
-            className="in-pairs replacements"
-            options={[
-              ...(choices.data?.replacements.map(option) ?? []),
-              { value: "", label: blank ?? "Undecided" },
-            ]}
-            {...form.choice("replacement")}
-          />
+          {choices.data && (
+            <Radios
+              legend="Replacement"
+              className="in-pairs replacements"
+              options={[
+                ...choices.data.replacements.map(option),
+                { value: "", label: blank ?? "Undecided" },
+              ]}
+              {...form.choice("replacement")}
+            />
+          )}
           {Boolean(choices.data?.temporary_modes.length) && (
             <Radios
               legend="Until then"

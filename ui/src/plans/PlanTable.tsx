@@ -142,7 +142,7 @@ function Rows({ plans, from, go }: Props) {
         items={plans}
         keyOf={keyOf}
         start={from}
-        onFocus={ticks.onFocus}
+        ticks={ticks}
       >
         {(plan) => (
           <>

@@ -1,5 +1,6 @@
 import { Square, SquareCheck } from "lucide-react";
 import type { Ticket, TicketBlock, TicketSpan } from "../bindings";
+import { Some } from "../parts/Some";
 import { WebLink } from "../parts/WebLink";
 
 /** A ticket as its tracker will show it. */
@@ -10,9 +11,9 @@ export function TicketPreview({ ticket }: { ticket: Ticket }) {
       {ticket.sections.map(({ heading, blocks }) => (
         <section key={heading}>
           {heading && <h4>{heading}</h4>}
-          {blocks.map((block, index) => (
-            <Block key={index} block={block} />
-          ))}
+          <Some items={blocks} atFirst={9}>
+            {(block, index) => <Block key={index} block={block} />}
+          </Some>
         </section>
       ))}
     </article>

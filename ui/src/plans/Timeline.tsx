@@ -71,16 +71,20 @@ function Chart({ timeline, ...ways }: Ways & { timeline: TimelineView }) {
   return (
     <section className="timeline divided" aria-label="Timeline by owner">
       <div className="timeline-lane">
-        <span className="column-heads">Owner</span>
+        <div className="timeline-key">
+          <p className="muted small">Releases that break what you use, and deadlines</p>
+          <span className="column-heads">Owner</span>
+        </div>
         <div className="track small">
           {marks.map(({ date, label, tone }, index) => (
             <p
               key={date + label}
               className="mark-label"
+              title={label}
               data-tone={tone}
               style={{ gridRow: lines[index]! + 1, left: percent(scale.share(date)) }}
             >
-              <strong>{label}</strong> {scale.label(date)}
+              <strong>{scale.label(date)}</strong> {label}
             </p>
           ))}
           <Months axis={scale} />

@@ -26,6 +26,7 @@ export function WorkspaceDialog({ path, busy, onSwitched, onOpenExample, onClose
 
   return (
     <Dialog
+      className="workspace-dialog"
       title="Workspace"
       subtitle={path}
       onSubmit={onClose}

@@ -54,7 +54,7 @@ function Write({ source, onClose }: { source: SourceView; onClose: () => void })
     <FormDialog
       className="plan-file-dialog"
       title={`Write offramp.yaml in ${source.name}`}
-      subtitle={preview.data?.path}
+      subtitle={preview.data?.path ?? source.path}
       verb="Write the file"
       form={form}
       onClose={onClose}
