@@ -5,6 +5,8 @@ import "./theme.css";
 import "./parts/parts.css";
 import "./parts/controls.css";
 import "./parts/dialog.css";
+import "./parts/list.css";
+import "./parts/toast.css";
 
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";

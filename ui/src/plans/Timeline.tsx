@@ -80,7 +80,6 @@ function Chart({ timeline, ...ways }: Ways & { timeline: TimelineView }) {
             <p
               key={date + label}
               className="mark-label"
-              title={label}
               data-tone={tone}
               style={{ gridRow: lines[index]! + 1, left: percent(scale.share(date)) }}
             >
