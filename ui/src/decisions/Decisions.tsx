@@ -34,7 +34,7 @@ const tabs = [
 export function Decisions(props: Props) {
   const { overview, rows, listing, onListing, onMeeting, go } = props;
   const [tab, setTab] = useRemembered("decisions", ["list", "work"]);
-  const ticks = useTicks(rows, idOf);
+  const ticks = useTicks(rows, idOf, props.from);
   const meet = () => onMeeting((ticks.ticked[0] ? ticks.ticked : rows).map(idOf));
   useCommands([rows.length > 0 && { title: "Start a meeting", keys: ["m"], run: meet }]);
 

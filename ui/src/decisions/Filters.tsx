@@ -1,3 +1,4 @@
+import { memo } from "react";
 import type { Overview } from "../bindings";
 import { Search } from "../parts/Search";
 import { type Options, Select } from "../parts/Select";
@@ -20,7 +21,8 @@ const mark = (narrows: unknown) => (narrows ? "narrows" : undefined);
 
 type Props = { overview: Overview; listing: Listing; onListing: (listing: Listing) => void };
 
-export function Filters({ overview: { rows, figures }, listing, onListing }: Props) {
+export const Filters = memo(function Filters({ overview, listing, onListing }: Props) {
+  const { rows, figures } = overview;
   const { server, owner } = listing;
   const { servers, owners, verdicts } = choicesAmong(rows);
   const counted = figures.flatMap(({ filter, label }) =>
@@ -62,4 +64,4 @@ export function Filters({ overview: { rows, figures }, listing, onListing }: Pro
       <Select aria-label="Order" className="apart" options={orders} {...bind("order")} />
     </div>
   );
-}
+});

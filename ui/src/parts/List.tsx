@@ -17,6 +17,8 @@ type Props<T> = {
 };
 
 const typicalHeight = 72;
+/** Where each list last began, so that it is drawn once when the user comes back to it. */
+const tops = new Map<string, number>();
 
 /** Is not drawn again when the list only measures, scrolls or moves the focus. */
 const Item = memo(<T,>({ item, draw }: ItemProps<T>) => draw(item)) as <T>(
@@ -29,7 +31,7 @@ type ItemProps<T> = { item: T; draw: (item: T) => ReactNode };
 export function List<T>({ label, className, items, keyOf, start, ticks, children }: Props<T>) {
   const list = useRef<HTMLOListElement>(null);
   // A guess until it is measured, so that the first drawing has few rows out of sight.
-  const [top, setTop] = useState(innerHeight / 3);
+  const [top, setTop] = useState(tops.get(label) ?? innerHeight / 3);
   // The item that has or is about to get the focus stays drawn, wherever the screen has scrolled.
   const [held, setHeld] = useState(() => items.findIndex((it) => keyOf(it) === start));
   const [request, setRequest] = useState(held < 0 ? null : { index: held });
@@ -58,7 +60,10 @@ export function List<T>({ label, className, items, keyOf, start, ticks, children
   });
 
   // oxlint-disable-next-line react-hooks/exhaustive-deps -- whatever stands above the list can grow
-  useLayoutEffect(() => setTop(list.current!.offsetTop));
+  useLayoutEffect(() => {
+    tops.set(label, list.current!.offsetTop);
+    setTop(list.current!.offsetTop);
+  });
 
   useLayoutEffect(() => {
     if (!request) return;

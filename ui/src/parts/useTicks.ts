@@ -4,9 +4,9 @@ import { useCommands } from "./commands";
 export type Ticks<T> = ReturnType<typeof useTicks<T>>;
 
 /** The ticked items of a list. One that a filter hides does not count, so it is never changed. */
-export function useTicks<T>(items: T[], keyOf: (item: T) => string) {
+export function useTicks<T>(items: T[], keyOf: (item: T) => string, start?: string) {
   const [keys, setKeys] = useState<ReadonlySet<string>>(new Set());
-  const [focusKey, setFocusKey] = useState<string>();
+  const [focusKey, setFocusKey] = useState(start);
   const [lastKey, setLastKey] = useState<string>();
   const ticked = keys.size > 0 ? items.filter((item) => keys.has(keyOf(item))) : [];
   const indexOf = (key: string | undefined) => items.findIndex((item) => keyOf(item) === key);

@@ -14,11 +14,13 @@ import { Moment, Title } from "../parts/Text";
 import { useAction } from "../parts/Toast";
 import { Badge, Toned } from "../parts/Tone";
 import { WebLink } from "../parts/WebLink";
+import { queries } from "../queries";
 import type { Go } from "../shell/screen";
 import { Checklist } from "./Checklist";
 import { ExportDialog } from "./ExportDialog";
 import { PlanHistory } from "./History";
 import { PlanDialog, wholePlan } from "./PlanDialog";
+import { allPlans } from "./Plans";
 import { PlanBadges } from "./PlanTable";
 
 export function Plan({ id, go }: { id: string; go: Go }) {
@@ -60,7 +62,14 @@ function Head({ plan, onDeleted }: { plan: PlanView; onDeleted: () => void }) {
   const ids = [plan.key];
   const doneLabel = plan.is_done ? "Reopen" : "Mark as done";
   const markDone = () => act(() => backend.setPlan({ ids, is_done: !plan.is_done }));
-  const remove = () => act(() => backend.clearPlan(ids).finally(onDeleted));
+  const remove = () =>
+    act(async () => {
+      const done = await backend.clearPlan(ids);
+      // Or the list would come back with the plan still in it.
+      await queries.prefetchQuery(allPlans);
+      onDeleted();
+      return done;
+    });
   useCommands([
     { title: "Edit the plan", keys: ["p"], run: () => setDialog("edit") },
     { title: "Export its ticket", keys: ["Mod+e"], run: () => setDialog("ticket") },

@@ -39,7 +39,8 @@ type Props = {
 };
 
 export function choicesFor(ids: string[]) {
-  return { queryKey: ["choices", ids], queryFn: () => backend.planChoices(ids) };
+  // As one text, since a key is hashed part by part at every drawing.
+  return { queryKey: ["choices", ids.join("\n")], queryFn: () => backend.planChoices(ids) };
 }
 
 export function wholePlan(key: string | undefined) {

@@ -101,7 +101,7 @@ function NoPlans({ go }: { go: Go }) {
 }
 
 function Rows({ plans, from, go }: Props) {
-  const ticks = useTicks(plans, keyOf);
+  const ticks = useTicks(plans, keyOf, from);
   const [dialog, setDialog] = useState<{ kind: "edit" | "export"; plans: PlanView[] }>();
   const act = useAction();
   const open = (kind: "edit" | "export") => () => setDialog({ kind, plans: ticks.meant });

@@ -27,10 +27,12 @@ const tabs = [
   { value: "history", label: "History", key: "h" },
 ] as const;
 
+export const allPlans = { queryKey: ["plans"], queryFn: backend.plans };
+
 type Props = { overview: Overview; from: string | undefined; go: Go };
 
 export function Plans({ overview, from, go }: Props) {
-  const plans = useQuery({ queryKey: ["plans"], queryFn: backend.plans });
+  const plans = useQuery(allPlans);
   const [tab, setTab] = useRemembered("plans", ["table", ...tabs.map((it) => it.value)]);
   const [search, setSearch] = useState("");
   const [exporting, setExporting] = useState(false);
