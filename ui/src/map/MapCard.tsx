@@ -8,11 +8,11 @@ import type { MapPart, MapQuery, MapScope, MapView } from "../bindings";
 import { useCommands } from "../parts/commands";
 import { Loaded, Loading } from "../parts/States";
 import { useAction } from "../parts/Toast";
+import { useNextFrame } from "../parts/useNextFrame";
 import { Canvas } from "./Canvas";
 import { Legend } from "./Drawing";
 import { StepPanel } from "./StepPanel";
 import { savePng, saveSvg } from "./takeAway";
-import { useNextFrame } from "./useNextFrame";
 import { useViewport, type Viewport } from "./useViewport";
 
 const zoomStep = 1.25;

@@ -8,6 +8,7 @@ import { useCommands } from "../parts/commands";
 import { Confirm } from "../parts/Confirm";
 import { Loaded } from "../parts/States";
 import { count } from "../parts/Text";
+import { useNextFrame } from "../parts/useNextFrame";
 import { AgendaSlide } from "./AgendaSlide";
 import { DecisionSlide, type Draft } from "./DecisionSlide";
 import { MinutesSlide } from "./MinutesSlide";
@@ -41,10 +42,12 @@ function Slides({ ids, workspace, onClose }: Props) {
   const [drafts, setDrafts] = useState<Record<string, Draft | undefined>>({});
   const [isLeaving, setIsLeaving] = useState(false);
   const agenda = useQuery({
-    queryKey: ["meeting-agenda", offered, since],
+    queryKey: ["meeting-agenda", offered.join("\n"), since],
     queryFn: () => backend.agenda({ ids: offered, since }),
     enabled: at === 0,
   });
+  // Taking the screen is one frame's work, and the agenda another's.
+  const hasScreen = useNextFrame(true);
   // What is proposed changes as decisions are recorded, so the first proposal is kept.
   if (agenda.data && !sitting.chosen) {
     hold({ since, chosen: agenda.data.items.filter((it) => it.is_proposed).map((it) => it.id) });
@@ -84,7 +87,7 @@ function Slides({ ids, workspace, onClose }: Props) {
 
   return (
     <>
-      {at === 0 && (
+      {at === 0 && hasScreen && (
         <Loaded query={agenda}>
           {(data) => (
             <AgendaSlide
