@@ -6,13 +6,14 @@ use crate::ir::{
     Argument, Binding, CONSTRUCTOR, Call, Definition, Expr, Function, FunctionKind, Literal, Loop,
     Member, Module, Parameter, SETTER_SUFFIX, Stmt, Target, Type,
 };
-use crate::{Fault, MAX_NESTING, Parsed};
+use crate::{Fault, MAX_NESTING, Parsed, Recent};
 
 /// How many of a function's latest variables are searched before a name is taken for an outer one.
 const MAX_LOCALS: usize = 200;
 
 pub(crate) struct Builder<'a> {
     arena: &'a Bump,
+    names: &'a Recent<'a, str>,
     functions: Vec<Option<&'a Function<'a>>>,
     /// The top level, then each function being lowered.
     open: Vec<OpenFunction<'a>>,
@@ -44,9 +45,10 @@ pub(crate) struct Signature<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(arena: &'a Bump) -> Self {
+    pub fn new(arena: &'a Bump, names: &'a Recent<'a, str>) -> Self {
         Self {
             arena,
+            names,
             functions: Vec::new(),
             open: vec![OpenFunction::default()],
             assigned: Vec::new(),
@@ -69,7 +71,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn str(&self, text: &str) -> &'a str {
-        self.arena.alloc_str(text)
+        self.names.get(text, |known| known, || self.arena.alloc_str(text))
     }
 
     pub fn setter_name(&self, property: &str) -> &'a str {

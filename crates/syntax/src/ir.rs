@@ -152,6 +152,14 @@ pub enum Expr<'a> {
     Entries(&'a Expr<'a>),
 }
 
+/// What a block ends with, inside any blocks of its own.
+pub fn last_statement<'a>(block: &'a [Stmt<'a>]) -> Option<&'a Stmt<'a>> {
+    match block.last()? {
+        Stmt::Block(inner) => last_statement(inner),
+        last => Some(last),
+    }
+}
+
 impl Expr<'_> {
     pub const DATA: Self = Self::Computed(&[]);
 }

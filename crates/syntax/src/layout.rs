@@ -82,7 +82,7 @@ impl<'a> Layout<'a> {
 }
 
 pub fn parent_folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..path.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
 }
 
 pub fn join_path(folder: &str, relative: &str) -> String {

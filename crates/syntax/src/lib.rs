@@ -10,14 +10,17 @@ mod javascript;
 mod layout;
 mod nesting;
 mod python;
+mod recent;
 
 use bumpalo::Bump;
 
+use builder::Builder;
 pub use compiled::{Namespaces, Role, Unit, namespaces_of};
 pub use fingerprint::fingerprint;
 pub use layout::{
     Layout, NodePackage, PathAliases, Resolution, ancestors, join_path, parent_folder,
 };
+pub use recent::Recent;
 
 /// How deep code may nest.
 pub const MAX_NESTING: usize = 1000;
@@ -90,6 +93,7 @@ pub struct Parsed<'a> {
 /// Lowers files into one arena, and reuses its scratch memory between them.
 pub struct Parser<'a> {
     arena: &'a Bump,
+    names: &'a Recent<'a, str>,
     scratch: oxc_allocator::Allocator,
     trees: tree_sitter::Parser,
 }
@@ -98,6 +102,7 @@ impl<'a> Parser<'a> {
     pub fn new(arena: &'a Bump) -> Self {
         Self {
             arena,
+            names: arena.alloc(Recent::new(arena)),
             scratch: oxc_allocator::Allocator::default(),
             trees: tree_sitter::Parser::new(),
         }
@@ -105,16 +110,17 @@ impl<'a> Parser<'a> {
 
     /// Call this on a thread with [`STACK_BYTES`] of stack.
     pub fn parse(&mut self, language: Language, path: &str, source: &str) -> Parsed<'a> {
+        let build = Builder::new(self.arena, self.names);
         if let Some(grammar) = compiled::grammar(language) {
-            return compiled::lower(self.arena, &mut self.trees, grammar, source);
+            return compiled::lower(build, &mut self.trees, grammar, source);
         }
         if let fault @ Some(_) = nesting::fault(language, path, source) {
             return Parsed { module: ir::Module::default(), fault };
         }
         if language == Language::Python {
-            return python::lower(self.arena, source);
+            return python::lower(build, source);
         }
         self.scratch.reset();
-        javascript::lower(self.arena, &self.scratch, path, source)
+        javascript::lower(build, &self.scratch, path, source)
     }
 }

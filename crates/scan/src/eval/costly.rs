@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
         }
         let widened = self.widen_all(arguments, levels);
         // Inside a run of its own, it stands on what that run does with other arguments.
-        let is_general = !self.is_running(closure.function)
+        let is_general = !self.is_running(closure)
             && self.is_self_contained(closure)
             && given_to(closure, &widened).all(|value| !value.is_traced());
         let (result, node) = self.summarise(closure, this, &widened, at);

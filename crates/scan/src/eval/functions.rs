@@ -41,8 +41,15 @@ impl<'a> Evaluator<'a> {
         if let Some(Value::Object(id)) = receiver { Some(self.object(id).site) } else { None }
     }
 
-    pub(super) fn is_running(&self, function: &ir::Function<'a>) -> bool {
-        self.stack.iter().any(|running| std::ptr::eq(running.function, function))
+    /// The function's runs among the calls that lead here.
+    fn runs_of(&self, closure: &Closure<'a>) -> impl Iterator<Item = &Running<'a>> {
+        let is_open = self.modules.function(closure.file, closure.function.index).open_runs > 0;
+        let stack = if is_open { &self.stack[..] } else { &[] };
+        stack.iter().filter(|running| std::ptr::eq(running.function, closure.function))
+    }
+
+    pub(super) fn is_running(&self, closure: &Closure<'a>) -> bool {
+        self.runs_of(closure).next().is_some()
     }
 
     pub(super) fn invoke(
@@ -72,7 +79,7 @@ impl<'a> Evaluator<'a> {
     ) -> (Value<'a>, Option<NodeId>) {
         let function = closure.function;
         let is_remembered =
-            self.is_running(function) || !self.modules.function_of(closure).is_slight;
+            self.is_running(closure) || !self.modules.function_of(closure).is_slight;
         let key = is_remembered.then(|| self.summary_key(closure, this, arguments));
         if let Some(summary) = key.and_then(|key| self.recall(key)) {
             return summary;
@@ -82,8 +89,7 @@ impl<'a> Evaluator<'a> {
             _ => None,
         });
         let owner = (closure.scope, self.receiver_of(function, this, arguments), callback);
-        let running =
-            || self.stack.iter().filter(|running| std::ptr::eq(running.function, function));
+        let running = || self.runs_of(closure);
         // Recursion over data does nothing new. With a constant, such as another method, it may.
         let is_direct =
             self.stack.last().is_some_and(|caller| std::ptr::eq(caller.function, function));
@@ -92,15 +98,13 @@ impl<'a> Evaluator<'a> {
             false if !self.serving || !is_direct || self.has_constant(arguments) => MAX_RECURSION,
             false => 1,
         };
-        if let Some(node) = running().find(|running| running.key == key).map(|same| same.node) {
+        let same = running().find(|running| running.key == key).map(|same| same.node);
+        if let Some(node) = same {
             self.trace.recursive.insert(node);
             return (Value::Data(self.taint_of_all(arguments)), Some(node));
         }
-        if let Some(node) = running()
-            .filter(|running| running.owner == owner)
-            .map(|running| running.node)
-            .nth(most - 1)
-        {
+        let last = running().filter(|running| running.owner == owner).nth(most - 1);
+        if let Some(node) = last.map(|running| running.node) {
             // That run had other arguments, so what leads here holds only inside it.
             self.summaries.footprint.borrow_node(node);
             self.trace.recursive.insert(node);
@@ -120,6 +124,7 @@ impl<'a> Evaluator<'a> {
         let reserve = self.reserve;
         self.reserve += if self.serving { (self.fuel - reserve) / 10 } else { 0 };
         self.stack.push(Running { function, owner, key, node });
+        self.modules.function_of(closure).open_runs += 1;
         let (mut result, has_installed) = self.run_function(closure, this, arguments, node);
         self.stack.pop();
         let is_cut_short = self.serving && !self.has_fuel();
@@ -128,6 +133,7 @@ impl<'a> Evaluator<'a> {
             self.reserve = reserve;
         }
         let state = self.modules.function_of(closure);
+        state.open_runs -= 1;
         if self.serving {
             state.cost.add_run(fuel - self.fuel, self.trace.has_acted(node));
         }

@@ -59,7 +59,7 @@ use repetition::Times;
 use scopes::{Scope, ScopeId};
 use summaries::Summaries;
 use trace::{NodeId, Trace};
-use value::{Site, Taint, Value};
+use value::{RecentValues, Site, Taint, Value};
 
 /// Steps that one origin, or one piece of start-up, may take.
 const FUEL: u32 = 600_000;
@@ -73,6 +73,7 @@ const MAX_DEPTH: u32 = 6_000;
 
 pub struct Evaluator<'a> {
     arena: &'a Bump,
+    recent: RecentValues<'a>,
     pub survey: &'a Survey,
     progress: &'a Progress,
     pub modules: Modules<'a>,
@@ -149,6 +150,7 @@ impl<'a> Evaluator<'a> {
         let mut trace = Trace::default();
         Self {
             arena,
+            recent: RecentValues::new(arena),
             survey,
             progress,
             modules: Modules::new(arena, survey),

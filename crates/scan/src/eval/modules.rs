@@ -58,6 +58,8 @@ pub struct FunctionState<'a> {
     pub closure: Option<&'a Closure<'a>>,
     pub purpose: Purpose,
     pub has_run: bool,
+    /// How many of its runs have not ended.
+    pub open_runs: u32,
     /// Its last run was too short to be worth remembering.
     pub is_slight: bool,
     pub is_long_detour: bool,
@@ -135,8 +137,8 @@ impl<'a> Modules<'a> {
             .collect()
     }
 
-    pub fn function(&self, file: u32, index: u32) -> FunctionState<'a> {
-        self.states[file as usize].functions[index as usize]
+    pub fn function(&self, file: u32, index: u32) -> &FunctionState<'a> {
+        &self.states[file as usize].functions[index as usize]
     }
 
     pub fn purpose_of(&self, closure: &Closure<'_>) -> Purpose {

@@ -1,6 +1,6 @@
 //! `try`, and what code does once a request to a model has failed.
 
-use offramp_syntax::ir::{Expr, Stmt, Try};
+use offramp_syntax::ir::{Expr, Stmt, Try, last_statement};
 
 use super::Evaluator;
 use super::branches::{Flow, Fork};
@@ -74,8 +74,7 @@ impl<'a> Evaluator<'a> {
 }
 
 fn may_return(block: &[Stmt<'_>]) -> bool {
-    match block.last() {
-        Some(Stmt::Block(inner)) => may_return(inner),
+    match last_statement(block) {
         Some(Stmt::If(arms, [])) => arms.iter().all(|(_, body)| returns(body)),
         _ => false,
     }
@@ -101,8 +100,5 @@ fn counts(condition: &Expr<'_>) -> bool {
 }
 
 fn rethrows(handler: &[Stmt<'_>]) -> bool {
-    match handler.last() {
-        Some(Stmt::Block(inner)) => rethrows(inner),
-        last => matches!(last, Some(Stmt::Throw(_))),
-    }
+    matches!(last_statement(handler), Some(Stmt::Throw(_)))
 }

@@ -1,6 +1,6 @@
 //! How often the code in a loop can run, as far as the loop itself says.
 
-use offramp_syntax::ir::{Expr, Loop, Stmt};
+use offramp_syntax::ir::{Expr, Loop, Stmt, last_statement};
 
 use super::Evaluator;
 use super::heap::Kind;
@@ -160,10 +160,7 @@ fn exits_in<'a>(block: &'a [Stmt<'a>], exits: &mut Vec<Exit<'a>>) {
 }
 
 fn leaves(block: &[Stmt<'_>]) -> bool {
-    match block.last() {
-        Some(Stmt::Block(inner)) => leaves(inner),
-        last => matches!(last, Some(Stmt::Break | Stmt::Return(_) | Stmt::Throw(_))),
-    }
+    matches!(last_statement(block), Some(Stmt::Break | Stmt::Return(_) | Stmt::Throw(_)))
 }
 
 fn comparisons<'a>(condition: &'a Expr<'a>, when_true: bool, exits: &mut Vec<Exit<'a>>) {

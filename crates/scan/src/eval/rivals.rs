@@ -1,6 +1,6 @@
 //! Requests to a model of which a run makes only one, so that their rounds do not add up.
 
-use offramp_syntax::ir::Stmt;
+use offramp_syntax::ir::{Stmt, last_statement};
 
 use super::Evaluator;
 use super::value::Site;
@@ -47,8 +47,5 @@ impl<'a> Evaluator<'a> {
 }
 
 pub fn returns(block: &[Stmt<'_>]) -> bool {
-    match block.last() {
-        Some(Stmt::Block(inner)) => returns(inner),
-        last => matches!(last, Some(Stmt::Return(_))),
-    }
+    matches!(last_statement(block), Some(Stmt::Return(_)))
 }

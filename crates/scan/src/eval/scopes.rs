@@ -30,7 +30,6 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn slot(&self, name: &str) -> Option<usize> {
         match &self.index {
-            _ if self.sieve & sieve_bit(name) == 0 => None,
             Some(index) => index.get(name).copied(),
             None => self.variables.iter().rposition(|(key, _)| is_same_name(key, name)),
         }
@@ -57,9 +56,10 @@ fn sieve_bit(name: &str) -> u64 {
     1 << ((name.len() + 3 * first + 7 * last) % 64)
 }
 
-/// Names of one length mostly differ in their last letter, which is quicker to compare.
+/// Equal names mostly share an address, and others of one length mostly differ in their last letter.
 pub fn is_same_name(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && a == b
+    a.len() == b.len()
+        && (a.as_ptr() == b.as_ptr() || a.as_bytes().last() == b.as_bytes().last() && a == b)
 }
 
 impl<'a> Evaluator<'a> {
@@ -102,9 +102,12 @@ impl<'a> Evaluator<'a> {
 
     /// Looks from `from` outwards, no further than the scope `last`.
     fn find(&self, name: &str, mut from: ScopeId, last: ScopeId) -> Option<(ScopeId, usize)> {
+        let bit = sieve_bit(name);
         while from >= last.max(1) {
             let scope = &self.scopes[from as usize];
-            if let Some(slot) = scope.slot(name) {
+            if scope.sieve & bit != 0
+                && let Some(slot) = scope.slot(name)
+            {
                 return Some((from, slot));
             }
             from = scope.parent;
@@ -121,18 +124,24 @@ impl<'a> Evaluator<'a> {
         match self.scopes[scope as usize].variables[slot].1 {
             Value::Never => self.variable_in(name, self.scopes[scope as usize].parent),
             value if value.options().iter().any(|option| matches!(option, Value::Import(..))) => {
-                let imported = self.for_options(value, |this, option| match option {
-                    Value::Import(file, import) => this.import(file, import),
-                    _ => option,
-                });
-                // In a cycle of imports the name may only get its value later.
-                if !matches!(imported, Value::Unknown(_)) {
-                    self.scopes[scope as usize].variables[slot].1 = imported;
-                }
-                Some((scope, imported))
+                Some((scope, self.settle_imports(scope, slot)))
             }
             value => Some((scope, value)),
         }
+    }
+
+    #[cold]
+    fn settle_imports(&mut self, scope: ScopeId, slot: usize) -> Value<'a> {
+        let value = self.scopes[scope as usize].variables[slot].1;
+        let imported = self.for_options(value, |this, option| match option {
+            Value::Import(file, import) => this.import(file, import),
+            _ => option,
+        });
+        // In a cycle of imports the name may only get its value later.
+        if !matches!(imported, Value::Unknown(_)) {
+            self.scopes[scope as usize].variables[slot].1 = imported;
+        }
+        imported
     }
 
     pub(super) fn variable(&mut self, name: &'a str) -> Value<'a> {

@@ -291,8 +291,7 @@ impl<'a> Evaluator<'a> {
             return self.guessing(|this| this.act(judged, receiver, arguments, at));
         }
         if judged.effect != Effect::Bookkeeping && self.serving {
-            let (label, data) =
-                (self.arena.alloc_str(&judged.label), receiver | self.taint_of_all(arguments));
+            let (label, data) = (self.keep(&judged.label), receiver | self.taint_of_all(arguments));
             self.emit(
                 at.site,
                 EventKind::Act(self.arena.alloc(Act {

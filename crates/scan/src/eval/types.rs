@@ -19,13 +19,14 @@ impl<'a> Evaluator<'a> {
         match declared {
             Type::Unknown if !like.is_data => Value::Unknown(like.taint),
             Type::Unknown | Type::Data | Type::Choice(_) => Value::Data(like.taint),
-            _ => Value::Declared(self.arena.alloc(Declared { declared, file, ..like })),
+            _ => self.of_type(Declared { declared, file, ..like }),
         }
     }
 
     /// Gives the unknown options of a value the type that the code declares for it.
     pub(super) fn refine(&self, value: Value<'a>, declared: Type<'a>, file: u32) -> Value<'a> {
-        if matches!(declared, Type::Unknown) {
+        let is_open = |option: &Value<'a>| matches!(option, Value::Unknown(_) | Value::Data(_));
+        if matches!(declared, Type::Unknown) || !value.options().iter().any(is_open) {
             return value;
         }
         let declared = if let Type::Annotated(&(inner, _)) = declared { inner } else { declared };
@@ -198,7 +199,7 @@ impl<'a> Evaluator<'a> {
             Type::Many(&item) => {
                 self.list(vec![self.declared_like(value, item, value.file)], false)
             }
-            _ => Value::Declared(self.arena.alloc(value)),
+            _ => self.of_type(value),
         }
     }
 

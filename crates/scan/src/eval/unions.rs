@@ -11,26 +11,14 @@ const MAX_CONSTANTS: usize = 24;
 const MAX_PLAIN_OPTIONS: usize = 6;
 const MAX_OPTIONS: usize = 400;
 
-impl Value<'_> {
-    /// Equal for values that are alike, and quick to compare.
-    fn key(&self) -> usize {
-        match *self {
-            Self::Object(id) => id as usize,
-            Self::Text(text) => text.value.len(),
-            Self::Function(closure) => {
-                std::ptr::from_ref(closure.function).addr() + closure.scope as usize
-            }
-            Self::Bound(bound) => {
-                bound.callee.key()
-                    + bound.this.iter().chain(bound.positional).map(Self::key).sum::<usize>()
-            }
-            _ => 0,
-        }
-    }
+type Options<'a> = SmallVec<[Value<'a>; 12]>;
 
+impl Value<'_> {
     /// The same but for where it came from.
     fn is_alike(&self, other: &Self) -> bool {
         match (self, other) {
+            _ if std::mem::discriminant(self) != std::mem::discriminant(other) => false,
+            (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Data(_), Self::Data(_)) | (Self::Unknown(_), Self::Unknown(_)) => true,
             (Self::Library(a), Self::Library(b)) => Library { taint: b.taint, ..**a } == **b,
             _ => self.is_same(other),
@@ -51,41 +39,37 @@ impl<'a> Evaluator<'a> {
     pub(super) fn join_all(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
         let mut values = values.into_iter();
         let first = values.next().unwrap_or(Value::Never);
-        let mut values = values.peekable();
-        if values.peek().is_none() {
-            return first;
-        }
-        let mut options = SmallVec::<[_; 12]>::from_slice(first.options());
-        let mut keys: SmallVec<[_; 12]> = options.iter().map(Value::key).collect();
-        let mut has_changed = false;
-        self.owe(options.len());
-        for value in values {
-            for &option in value.options() {
-                self.owe(2 + options.len() / 8);
-                let mut key = option.key();
-                let position = |key, option: &Value<'a>| {
-                    (0..keys.len()).find(|&at| keys[at] == key && options[at].is_alike(option))
-                };
-                let (mut option, mut known) = (option, position(key, &option));
-                if known.is_none() && options.len() >= MAX_PLAIN_OPTIONS {
-                    option = self.in_crowd(option, &options);
-                    key = option.key();
-                    known = position(key, &option);
-                }
-                let merged =
-                    known.map_or(Some(option), |at| self.with_taint_of(options[at], option));
-                has_changed |= merged.is_some();
-                match (merged, known) {
-                    (Some(merged), Some(at)) => options[at] = merged,
-                    (Some(merged), None) => {
-                        options.push(merged);
-                        keys.push(key);
-                    }
-                    (None, _) => {}
-                }
+        let Some(second) = values.next() else { return first };
+        self.owe(first.options().len());
+        let mut changed = Options::new();
+        self.add_options(&first, &mut changed, &second);
+        values.for_each(|value| self.add_options(&first, &mut changed, &value));
+        if changed.is_empty() { first } else { self.one_of(&changed) }
+    }
+
+    /// `changed` stays empty for as long as the options are those of `first`.
+    fn add_options(&self, first: &Value<'a>, changed: &mut Options<'a>, more: &Value<'a>) {
+        for &(mut option) in more.options() {
+            let options = if changed.is_empty() { first.options() } else { &changed[..] };
+            self.owe(2 + options.len() / 8);
+            let position = |option: Value<'a>| options.iter().position(|it| it.is_alike(&option));
+            let mut known = position(option);
+            if known.is_none()
+                && options.len() >= MAX_PLAIN_OPTIONS
+                && let Some(stand_in) = self.in_crowd(option, options)
+            {
+                (option, known) = (stand_in, position(stand_in));
+            }
+            let merged = known.map_or(Some(option), |at| self.with_taint_of(options[at], option));
+            let Some(merged) = merged else { continue };
+            if changed.is_empty() {
+                changed.extend_from_slice(first.options());
+            }
+            match known {
+                Some(at) => changed[at] = merged,
+                None => changed.push(merged),
             }
         }
-        if has_changed { self.one_of(&options) } else { first }
     }
 
     /// For options that are known to differ.
@@ -97,11 +81,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// What a further option becomes among many.
-    fn in_crowd(&self, option: Value<'a>, options: &[Value<'a>]) -> Value<'a> {
+    /// What a further option becomes among many, unless it stays as it is.
+    fn in_crowd(&self, option: Value<'a>, options: &[Value<'a>]) -> Option<Value<'a>> {
         let count =
             |alike: fn(&Value<'a>) -> bool| options.iter().filter(|known| alike(known)).count();
-        match option {
+        Some(match option {
             _ if option.is_constant() && count(Value::is_constant) >= MAX_CONSTANTS => {
                 Value::Data(self.taint(option))
             }
@@ -120,12 +104,12 @@ impl<'a> Evaluator<'a> {
                 let mut alike = options.iter().filter(|known| matches!(known, Value::Object(other) if self.object(*other).site == site));
                 let stand_in = alike.nth(MAX_PLAIN_OPTIONS / 2).filter(|_| self.serving);
                 match self.widen(option) {
-                    Value::Object(_) => stand_in.copied().unwrap_or(option),
+                    Value::Object(_) => *stand_in?,
                     plain => plain,
                 }
             }
-            _ => option,
-        }
+            _ => return None,
+        })
     }
 
     /// `known` with the taint of an option that is alike, or `None` if it has it already.
@@ -167,7 +151,7 @@ impl<'a> Evaluator<'a> {
         let Some(first_dropped) = options.iter().position(|option| !keep(option)) else {
             return value;
         };
-        let mut kept = SmallVec::<[_; 12]>::from_slice(&options[..first_dropped]);
+        let mut kept = Options::from_slice(&options[..first_dropped]);
         kept.extend(options[first_dropped + 1..].iter().copied().filter(keep));
         self.owe(3 * kept.len());
         self.one_of(&kept)

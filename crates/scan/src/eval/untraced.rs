@@ -209,19 +209,23 @@ fn index_methods(survey: &Survey) -> FxHashMap<&str, Vec<u32>> {
 /// The names on lines that look like the start of a method. The parser has the last word.
 fn method_names(file: &SourceFile) -> impl Iterator<Item = &str> {
     let has_class = memchr::memmem::find(file.text.as_bytes(), b"class ").is_some();
-    let lines = if has_class { file.text.as_str() } else { "" }.lines();
-    lines.filter_map(|line| {
-        let code = line.trim_start();
-        let is_member = (1..=4).contains(&(line.len() - code.len()));
-        let (head, _) = code.split_once(['(', '<']).filter(|_| is_member)?;
+    let text = if has_class { file.text.as_str() } else { "" };
+    memchr::memchr_iter(b'\n', text.as_bytes()).filter_map(move |end| {
+        let rest = &text[end + 1..];
+        let indent = rest.bytes().take(5).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let code = (1..=4).contains(&indent).then(|| &rest[indent..])?;
+        let is_in_head =
+            |byte: &u8| byte.is_ascii_alphanumeric() || b" _$#*".contains(byte) || !byte.is_ascii();
+        let (head, rest) = code.split_at(code.bytes().take_while(is_in_head).count());
         let (before, name) = head.rsplit_once(' ').unwrap_or(("", head));
-        let is_definition = match file.language {
-            Language::Python => before.ends_with("def"),
-            _ => {
-                !line.ends_with(';')
-                    && before.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ')
-            }
-        };
+        let is_definition = rest.starts_with(['(', '<'])
+            && match file.language {
+                Language::Python => before.ends_with("def"),
+                _ => {
+                    before.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ')
+                        && rest.lines().next().is_some_and(|line| !line.ends_with(';'))
+                }
+            };
         is_definition.then_some(name)
     })
 }

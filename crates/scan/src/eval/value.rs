@@ -1,12 +1,15 @@
 //! Abstract values.
 
-use offramp_syntax::ir;
+use std::ptr::from_ref;
+
+use bumpalo::Bump;
+use offramp_syntax::{Recent, ir};
 use smallvec::SmallVec;
 
 use super::Evaluator;
 use super::heap::ObjectId;
 use super::repetition::Retry;
-use super::scopes::ScopeId;
+use super::scopes::{ScopeId, is_same_name};
 pub use super::taint::Taint;
 use crate::effects::HOLE;
 use crate::knowledge::PathId;
@@ -200,7 +203,7 @@ impl<'a> Value<'a> {
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Integer(a), Self::Integer(b)) => a == b,
             (Self::Fraction(a), Self::Fraction(b)) => a == b,
-            (Self::Text(a), Self::Text(b)) => a.value == b.value && a.taint == b.taint,
+            (Self::Text(a), Self::Text(b)) => a.taint == b.taint && is_same_name(a.value, b.value),
             (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Module(a), Self::Module(b)) => a == b,
             (Self::Folder(a), Self::Folder(b)) | (Self::Namespace(a), Self::Namespace(b)) => a == b,
@@ -208,7 +211,7 @@ impl<'a> Value<'a> {
             (Self::Function(a), Self::Function(b)) => {
                 eq(a.function, b.function) && a.scope == b.scope
             }
-            (Self::Library(a), Self::Library(b)) => a == b,
+            (Self::Library(a), Self::Library(b)) => eq(a, b) || a == b,
             (Self::Declared(a), Self::Declared(b)) => a.identity() == b.identity(),
             (Self::Import(_, a), Self::Import(_, b)) => eq(a, b),
             (Self::Union(a), Self::Union(b)) => eq(*a, *b),
@@ -231,7 +234,6 @@ impl Declared<'_> {
     /// Equal for two values that were declared by the same piece of syntax.
     pub fn identity(&self) -> (usize, Taint, bool) {
         use ir::Type;
-        use std::ptr::from_ref;
         let address = match self.declared {
             Type::Unknown | Type::Data | Type::Choice(_) => 0,
             Type::Named(name) => from_ref(name).addr(),
@@ -245,9 +247,46 @@ impl Declared<'_> {
     }
 }
 
+/// The kinds of value that the same code makes again on each run.
+pub struct RecentValues<'a> {
+    strings: Recent<'a, str>,
+    texts: Recent<'a, Text<'a>>,
+    libraries: Recent<'a, Library>,
+    declared: Recent<'a, Declared<'a>>,
+}
+
+impl<'a> RecentValues<'a> {
+    pub fn new(arena: &'a Bump) -> Self {
+        Self {
+            strings: Recent::new(arena),
+            texts: Recent::new(arena),
+            libraries: Recent::new(arena),
+            declared: Recent::new(arena),
+        }
+    }
+}
+
 impl<'a> Evaluator<'a> {
+    pub(super) fn keep(&self, string: &str) -> &'a str {
+        self.recent.strings.get(string, |it| it, || self.arena.alloc_str(string))
+    }
+
     pub fn text(&self, value: &'a str, site: Site, taint: Taint) -> Value<'a> {
-        Value::Text(self.arena.alloc(Text { value, site, taint }))
+        let (text, key) =
+            (Text { value, site, taint }, |it: &Text<'a>| (from_ref(it.value), it.site, it.taint));
+        Value::Text(self.recent.texts.get(key(&text), key, || self.arena.alloc(text)))
+    }
+
+    pub(super) fn library(&self, library: Library) -> Value<'a> {
+        Value::Library(self.recent.libraries.get(library, |it| *it, || self.arena.alloc(library)))
+    }
+
+    pub(super) fn of_type(&self, declared: Declared<'a>) -> Value<'a> {
+        let key =
+            |it: &Declared<'a>| (it.identity(), it.file, std::mem::discriminant(&it.declared));
+        Value::Declared(
+            self.recent.declared.get(key(&declared), key, || self.arena.alloc(declared)),
+        )
     }
 
     pub(super) fn namespace(&self, name: &'a str) -> Value<'a> {

@@ -9,17 +9,20 @@ use super::{SourceFile, Survey};
 
 /// A name that more files than this mention is too common to say who calls it.
 const MAX_CALLER_FILES: usize = 300;
+/// Making the index costs about twice as much as this many searches of all the text.
+const SEARCHES_PER_INDEX: usize = 32;
 const DEFINING_WORDS: [&str; 5] = ["def ", "function ", "func ", "fn ", "fun "];
 
 pub struct Callers<'a> {
     survey: &'a Survey,
-    /// The files that may use each name. Built when first needed.
+    names_sought: usize,
+    /// The files that may use each name. Built when it will pay.
     index: Option<FxHashMap<&'a [u8], Vec<u32>>>,
 }
 
 impl<'a> Callers<'a> {
     pub fn new(survey: &'a Survey) -> Self {
-        Self { survey, index: None }
+        Self { survey, names_sought: 0, index: None }
     }
 
     /// Files and offsets. `name` is the function's own, or that of its class.
@@ -61,7 +64,8 @@ impl<'a> Callers<'a> {
     }
 
     fn files_with(&mut self, name: &str) -> Vec<u32> {
-        if !name.bytes().all(is_in_name) {
+        self.names_sought += 1;
+        if self.names_sought <= SEARCHES_PER_INDEX || !name.bytes().all(is_in_name) {
             return shipped(self.survey).map(|(index, _)| index).collect();
         }
         let index = self.index.get_or_insert_with(|| index_names(self.survey));

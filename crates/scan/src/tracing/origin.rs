@@ -68,8 +68,10 @@ pub fn trace<'a>(evaluator: &mut Evaluator<'a>, origin: usize) -> Traced<'a> {
     let generic = traced.add_executors(&steps);
     traced.add_destination(evaluator.taint(run.result), Destination::Returned);
 
-    let taken: FxHashSet<_> = steps.iter().map(|step| walk::mark(&step.event)).collect();
-    for (tried, (generations, name)) in traced.picks(&evaluator.probed).into_iter().enumerate() {
+    let picks = traced.picks(&evaluator.probed);
+    let compared = if picks.is_empty() { &[] } else { &steps[..] };
+    let taken: FxHashSet<_> = compared.iter().map(|step| walk::mark(&step.event)).collect();
+    for (tried, (generations, name)) in picks.into_iter().enumerate() {
         if tried >= MAX_PICKS || evaluator.is_exhausted() {
             let untried = Executor::unknown(CUT_SHORT, site);
             traced.steered_by(generations).for_each(|(_, it)| it.executors.push(untried.clone()));

@@ -19,7 +19,6 @@ mod types;
 
 use std::ops::{ControlFlow, Range};
 
-use bumpalo::Bump;
 use tree_sitter::{Node, ParseOptions, Parser, Point, Tree};
 
 use crate::builder::{Builder, Signature};
@@ -81,7 +80,7 @@ type Arm<'a> = (Vec<Stmt<'a>>, Expr<'a>);
 const NOTHING: Arm<'static> = (Vec::new(), Expr::Null);
 
 pub(crate) fn lower<'a>(
-    arena: &'a Bump,
+    build: Builder<'a>,
     parser: &mut Parser,
     grammar: &'static Grammar,
     source: &str,
@@ -92,7 +91,7 @@ pub(crate) fn lower<'a>(
     let tree = (revealed.filter(|tree| !tree.root_node().has_error()))
         .or_else(|| parse(parser, source.as_bytes(), &whole, b"\n"));
     let mut lowering = Lowering {
-        build: Builder::new(arena),
+        build,
         source,
         grammar,
         parser,

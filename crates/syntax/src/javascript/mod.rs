@@ -7,7 +7,6 @@ mod resolve;
 mod statements;
 mod types;
 
-use bumpalo::Bump;
 use oxc_allocator::Allocator;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
@@ -29,7 +28,7 @@ pub(crate) fn source_type(path: &str) -> SourceType {
 }
 
 pub(crate) fn lower<'a>(
-    arena: &'a Bump,
+    build: Builder<'a>,
     scratch: &Allocator,
     path: &str,
     source: &str,
@@ -45,7 +44,7 @@ pub(crate) fn lower<'a>(
         message: error.message.to_string(),
         offset: error.labels.first().map_or(0, |label| label.offset()),
     });
-    let mut lowering = Lowering { build: Builder::new(arena), exports: Vec::new() };
+    let mut lowering = Lowering { build, exports: Vec::new() };
     let body = lowering.statements(&parsed.program.body);
     lowering.build.finish(&body, Some(&lowering.exports), fault)
 }

@@ -6,7 +6,6 @@ mod resolve;
 mod statements;
 mod types;
 
-use bumpalo::Bump;
 use ruff_python_ast::PySourceType;
 use ruff_text_size::Ranged;
 
@@ -22,13 +21,13 @@ struct Lowering<'a, 's> {
     outer_names: Vec<&'a str>,
 }
 
-pub(crate) fn lower<'a>(arena: &'a Bump, source: &str) -> Parsed<'a> {
+pub(crate) fn lower<'a>(build: Builder<'a>, source: &str) -> Parsed<'a> {
     let parsed = ruff_python_parser::parse_unchecked_source(source, PySourceType::Python);
     let fault = (parsed.errors().first()).map(|error| Fault::Syntax {
         message: error.error.to_string(),
         offset: error.location.start().into(),
     });
-    let mut lowering = Lowering { build: Builder::new(arena), source, outer_names: Vec::new() };
+    let mut lowering = Lowering { build, source, outer_names: Vec::new() };
     let body = lowering.block(&parsed.syntax().body);
     lowering.build.finish(body, None, fault)
 }

@@ -1,5 +1,7 @@
 //! Text that is known in whole or in part.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::effects::HOLE;
 use crate::eval::value::{Taint, Text, Value};
 use crate::eval::{Arguments, Evaluator};
@@ -16,21 +18,22 @@ pub const PATTERN: &str = "<pattern>";
 
 impl<'a> Evaluator<'a> {
     fn derived(&self, text: &Text<'a>, value: &str) -> Value<'a> {
-        self.text(self.arena.alloc_str(value), text.site, text.taint)
+        self.text(self.keep(value), text.site, text.taint)
     }
 
     pub(in crate::eval) fn concatenate(&mut self, parts: &[Value<'a>]) -> Value<'a> {
-        let mut variants = vec![String::new()];
+        let mut variants: SmallVec<[_; 1]> = smallvec![String::with_capacity(MAX_BYTES)];
         let (mut taint, mut site) = (Taint::NONE, None);
         for part in parts {
             taint |= self.taint(*part);
             // The last part is the most particular, as in a prefix and a name.
             site = part.texts().find(|text| text.value.len() > 1).map(|text| text.site).or(site);
-            let mut endings: Vec<_> = part.texts().map(|text| text.value).collect();
+            let mut endings: SmallVec<[_; MAX_VARIANTS]> =
+                part.texts().map(|text| text.value).collect();
             let is_partly_unknown =
                 part.options().iter().any(|option| !matches!(option, Value::Text(_) | Value::Null));
             if endings.is_empty() || endings.len() * variants.len() > MAX_VARIANTS {
-                endings = vec!["\0"];
+                endings = smallvec!["\0"];
             } else if is_partly_unknown {
                 endings.push("\0");
             }
@@ -51,7 +54,7 @@ impl<'a> Evaluator<'a> {
         let site = site.unwrap_or(self.site(0));
         self.join_all(variants.iter().map(|variant| match variant.as_str() {
             "\0" => Value::Data(taint),
-            _ => self.text(self.arena.alloc_str(variant), site, taint),
+            _ => self.text(self.keep(variant), site, taint),
         }))
     }
 

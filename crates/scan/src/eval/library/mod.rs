@@ -37,10 +37,6 @@ struct Call<'a, 'c> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn library(&self, library: Library) -> Value<'a> {
-        Value::Library(self.arena.alloc(library))
-    }
-
     pub(super) fn library_root(&mut self, language: Language, package: &'a str) -> Value<'a> {
         let path = self.paths.root(language, package);
         self.library(Library {
