@@ -11,7 +11,8 @@ use rustc_hash::FxBuildHasher;
 const SLOTS: usize = 4096;
 
 pub struct Recent<'a, T: ?Sized> {
-    slots: &'a [Cell<Option<&'a T>>; SLOTS],
+    /// With its hash, so that another value is passed over without fetching it from memory.
+    slots: &'a [Cell<Option<(u64, &'a T)>>; SLOTS],
 }
 
 impl<'a, T: ?Sized> Recent<'a, T> {
@@ -26,9 +27,11 @@ impl<'a, T: ?Sized> Recent<'a, T> {
         key_of: impl FnOnce(&'a T) -> K,
         make: impl FnOnce() -> &'a T,
     ) -> &'a T {
-        let slot = &self.slots[FxBuildHasher.hash_one(&key) as usize % SLOTS];
-        let value = slot.get().filter(|known| key_of(known) == key).unwrap_or_else(make);
-        slot.set(Some(value));
+        let hash = FxBuildHasher.hash_one(&key);
+        let slot = &self.slots[hash as usize % SLOTS];
+        let known = slot.get().filter(|&(its_hash, it)| its_hash == hash && key_of(it) == key);
+        let value = known.map_or_else(make, |(_, it)| it);
+        slot.set(Some((hash, value)));
         value
     }
 }

@@ -56,6 +56,14 @@ impl<'a> Arguments<'a> {
         self.values().any(|value| matches!(value, Value::Function(_) | Value::Bound(_)))
     }
 
+    pub fn map(&self, each: impl Fn(Value<'a>) -> Value<'a>) -> Self {
+        Self {
+            positional: self.positional.iter().map(|&value| each(value)).collect(),
+            keywords: self.keywords.iter().map(|&(name, value)| (name, each(value))).collect(),
+            rest: self.rest,
+        }
+    }
+
     pub fn after(&self, count: usize) -> Self {
         Self { positional: self.positional.iter().skip(count).copied().collect(), ..self.clone() }
     }

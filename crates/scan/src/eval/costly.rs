@@ -57,7 +57,7 @@ impl<'a> Evaluator<'a> {
         let FunctionState { purpose, cost, .. } = *self.modules.function_of(closure);
         let (result, node) = if purpose.is_logging() {
             self.remark(Remark::Noted(Note::Logs), at.site);
-            self.summarise(closure, this, &self.widen_all(arguments, 2), at)
+            self.summarise(closure, this, &self.as_log_line(arguments), at)
         } else if let Some(summary) = self.try_on_any_data(closure, this, arguments, at, cost) {
             summary
         } else if self.is_ruinous(cost, arguments) {

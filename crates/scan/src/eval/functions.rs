@@ -137,7 +137,10 @@ impl<'a> Evaluator<'a> {
         if self.serving {
             state.cost.add_run(fuel - self.fuel, self.trace.has_acted(node));
         }
-        state.is_slight = self.serving && !is_cut_short && fuel - self.fuel <= SLIGHT_STEPS;
+        state.is_slight = self.serving
+            && !is_cut_short
+            && fuel - self.fuel <= SLIGHT_STEPS
+            && !state.purpose.is_logging();
         let key = key.filter(|_| !state.is_slight);
         if is_cut_short {
             let caller = std::mem::replace(&mut self.frame.node, node);

@@ -13,6 +13,7 @@ pub type ObjectId = u32;
 pub const MAX_ITEMS: usize = 2_000;
 /// Past this many items that may or may not be there, plain ones are not told apart.
 const MAX_PLAIN_ITEMS: usize = 24;
+const MAX_FROM_ONE_SITE: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Object<'a> {
@@ -149,21 +150,34 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Joins a value into state that lasts. One object from each site is enough there, or every
-    /// request would add its own.
+    /// Joins a value into a variable or field that lasts. One request may store several from one
+    /// site, as when a factory wraps either of two clients.
     pub(super) fn accumulate(&self, old: Value<'a>, new: Value<'a>) -> Value<'a> {
-        let is_repeat = |option: &Value<'a>| {
-            old.options().iter().any(|known| match (known, option) {
-                (Value::Object(a), Value::Object(b)) => {
-                    self.object(*a).site == self.object(*b).site
-                }
-                (Value::Function(a), Value::Function(b)) => std::ptr::eq(a.function, b.function),
-                _ => false,
-            })
-        };
+        self.accumulate_up_to(MAX_FROM_ONE_SITE, old, new)
+    }
+
+    /// Only the first request adds what one site makes, or each would add its own.
+    fn accumulate_up_to(&self, most: usize, old: Value<'a>, new: Value<'a>) -> Value<'a> {
         if !self.serving {
             return self.join(old, new);
         }
+        let (first_object, first_scope) = self.request_start;
+        let is_repeat = |option: &Value<'a>| {
+            let are_new = old.options().iter().filter_map(|known| match (*known, *option) {
+                (Value::Object(a), Value::Object(b))
+                    if self.object(a).site == self.object(b).site =>
+                {
+                    Some(a >= first_object && !self.looks_plain(*known))
+                }
+                (Value::Function(a), Value::Function(b))
+                    if std::ptr::eq(a.function, b.function) =>
+                {
+                    Some(a.scope >= first_scope)
+                }
+                _ => None,
+            });
+            (1..).zip(are_new).any(|(count, is_new)| !is_new || count >= most)
+        };
         let new = self.keep_options(new, |option| !is_repeat(option));
         self.join(old, if old.texts().count() > 2 { self.widen(new) } else { new })
     }
@@ -212,8 +226,11 @@ impl<'a> Evaluator<'a> {
     pub(super) fn add_to_rest(&mut self, id: ObjectId, value: Value<'a>) {
         let object = self.object(id);
         let old = object.rest;
-        let new =
-            if object.is_shared { self.accumulate(old, value) } else { self.join(old, value) };
+        let new = if object.is_shared {
+            self.accumulate_up_to(1, old, value)
+        } else {
+            self.join(old, value)
+        };
         if !new.is_same(&old) {
             self.object_mut(id).rest = new;
             self.note_change(id);
@@ -227,7 +244,8 @@ impl<'a> Evaluator<'a> {
         let value = if is_crowded { self.widen(value) } else { value };
         let is_exact = list.is_exact && list.branch == self.branching.current && !list.is_shared;
         let is_known = |item: &Value<'a>| {
-            item.is_same(&value) || list.is_shared && self.accumulate(*item, value).is_same(item)
+            item.is_same(&value)
+                || list.is_shared && self.accumulate_up_to(1, *item, value).is_same(item)
         };
         if list.items.len() > MAX_ITEMS || !is_exact && list.items.iter().any(is_known) {
             self.object_mut(id).is_exact = false;

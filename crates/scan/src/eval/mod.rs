@@ -97,6 +97,8 @@ pub struct Evaluator<'a> {
     /// A request is being served, as opposed to the program starting up.
     serving: bool,
     served_origin: Option<usize>,
+    /// The first object and scope that the request made.
+    request_start: (ObjectId, ScopeId),
     /// The functions around this place take every branch, whatever their conditions.
     sought: Option<Site>,
     /// The tool that the model picks in this run, and the generations that it picks it in.
@@ -171,6 +173,7 @@ impl<'a> Evaluator<'a> {
             found: Found::default(),
             serving: false,
             served_origin: None,
+            request_start: (0, 0),
             sought: None,
             pick: None,
             probed: Vec::new(),
@@ -211,6 +214,7 @@ impl<'a> Evaluator<'a> {
         code: impl FnOnce(&mut Self) -> Value<'a>,
     ) -> Run<'a> {
         (self.served_origin, self.pick) = (origin, pick);
+        self.request_start = (self.heap.len() as ObjectId, self.scopes.len() as ScopeId);
         self.probed.clear();
         self.found.generations_run = 0;
         self.detached(file, true, code)

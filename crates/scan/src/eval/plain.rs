@@ -130,15 +130,30 @@ impl<'a> Evaluator<'a> {
             Value::Library(_) => self.is_plain(value),
             _ => self.is_content(value, levels),
         };
-        let widen = |value| self.widen_where(value, Taint::WIDENED, is_data);
-        Arguments {
-            positional: arguments.positional.iter().map(|&value| widen(value)).collect(),
-            keywords: arguments
-                .keywords
-                .iter()
-                .map(|&(name, value)| (name, widen(value)))
-                .collect(),
-            rest: arguments.rest,
-        }
+        arguments.map(|value| self.widen_where(value, Taint::WIDENED, is_data))
+    }
+
+    /// A logger's arguments, of which only those matter that it could act through.
+    pub(super) fn as_log_line(&self, arguments: &Arguments<'a>) -> Arguments<'a> {
+        arguments.map(|value| {
+            let can_act = |option: &Value<'a>| match *option {
+                Value::Object(id) => {
+                    self.object(id).is_shared && !self.is_plain(*option)
+                        || matches!(self.object(id).kind, Kind::Instance(_))
+                            && !self.is_error(self.object(id))
+                }
+                Value::Library(library) => {
+                    self.paths[library.path].library.is_some_and(|it| it.is_sdk())
+                }
+                Value::Declared(declared) => !declared.is_data,
+                _ => option.is_traced(),
+            };
+            let from_model = if self.found.generations_run > 0 {
+                self.taint(value).only(Taint::MODEL)
+            } else {
+                Taint::NONE
+            };
+            self.join(self.keep_options(value, can_act), Value::Data(from_model | Taint::WIDENED))
+        })
     }
 }

@@ -62,14 +62,14 @@ impl<'a> Evaluator<'a> {
         {
             return result;
         }
+        let may_act = KNOWLEDGE.may_act(self.language(), name);
         // Where types are declared, what is taken for data is seldom an object of the repository's.
-        let is_typed = self.language().is_compiled()
-            && !KNOWLEDGE.may_act(self.language(), name)
-            && self.taint(receiver) != Taint::ARGUMENTS;
+        let is_typed =
+            self.language().is_compiled() && !may_act && self.taint(receiver) != Taint::ARGUMENTS;
         // A name of several words that may act is more likely the repository's own than a library's.
         let is_distinctive = name.contains(|c: char| c == '_' || c.is_uppercase())
             && !self.language().is_compiled()
-            && KNOWLEDGE.may_act(self.language(), name);
+            && may_act;
         let is_content = is_data
             && !is_distinctive
             && (is_typed || self.taint(receiver).has(Taint::FETCHED | Taint::MODEL));
@@ -83,10 +83,7 @@ impl<'a> Evaluator<'a> {
         }
         let is_getter =
             self.language().platform() == Language::Java && arguments.positional.is_empty();
-        if is_data
-            && !KNOWLEDGE.may_act(self.language(), name)
-            && (is_getter || !self.has_untraced_rule(name))
-        {
+        if is_data && !may_act && (is_getter || !self.has_untraced_rule(name)) {
             let data = Value::Data(self.taint(receiver) | self.taint_of_all(arguments));
             let passed_on = self.call_back_all(arguments, data, false, at);
             return self.join(data, passed_on);

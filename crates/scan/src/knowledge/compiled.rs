@@ -48,7 +48,10 @@ impl Compiled {
         let knowledge = Knowledge::new(files, &PLATFORMS);
         let (mut namespaces, mut owners) =
             (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
-        for (language, name) in knowledge.by_import.keys() {
+        let imports = PLATFORMS
+            .iter()
+            .flat_map(|it| knowledge.by_import[*it as usize].keys().map(move |name| (it, name)));
+        for (language, name) in imports {
             let ends = name.match_indices('.').map(|(end, _)| end).chain([name.len()]);
             namespaces.extend(ends.map(|end| (*language, name[..end].to_owned())));
         }

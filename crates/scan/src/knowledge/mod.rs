@@ -46,6 +46,7 @@ const FILES: &[(&str, &str)] = &embedded![
 pub static KNOWLEDGE: LazyLock<Knowledge> =
     LazyLock::new(|| Knowledge::new(parse(FILES), &[Language::JavaScript, Language::Python]));
 
+#[derive(Default)]
 pub struct Knowledge {
     libraries: Vec<Library>,
     pub programs: Vec<Program>,
@@ -53,8 +54,9 @@ pub struct Knowledge {
     pub container_methods: FxHashSet<String>,
     computing_names: Words,
     acting_names: Words,
+    plain_results: Words,
     pub local_errors: FxHashSet<String>,
-    by_import: FxHashMap<(Language, String), usize>,
+    by_import: [FxHashMap<String, usize>; Language::COUNT],
     /// Import names that end in `*`, without it.
     by_prefix: Vec<(Language, String, usize)>,
 }
@@ -85,42 +87,30 @@ fn parse(files: &[(&str, &str)]) -> Vec<File> {
 
 impl Knowledge {
     fn new(files: Vec<File>, languages: &[Language]) -> Self {
-        let (mut libraries, mut programs) = (Vec::new(), Vec::new());
-        let (mut data_methods, mut container_methods) =
-            (FxHashSet::default(), FxHashSet::default());
-        let (mut computing_names, mut acting_names) = (Words::default(), Words::default());
-        let mut local_errors = FxHashSet::default();
+        let mut known = Self::default();
         for file in files {
-            libraries.extend(file.library);
-            programs.extend(file.program);
-            computing_names.append(&file.computing_names);
-            acting_names.append(&file.acting_names);
-            local_errors.extend(file.local_errors.iter().map(str::to_owned));
-            data_methods.extend(file.data_methods.iter().map(str::to_owned));
-            container_methods.extend(file.container_methods.iter().map(str::to_owned));
+            known.libraries.extend(file.library);
+            known.programs.extend(file.program);
+            known.computing_names.append(&file.computing_names);
+            known.acting_names.append(&file.acting_names);
+            known.plain_results.append(&file.plain_results);
+            known.local_errors.extend(file.local_errors.iter().map(str::to_owned));
+            known.data_methods.extend(file.data_methods.iter().map(str::to_owned));
+            known.container_methods.extend(file.container_methods.iter().map(str::to_owned));
         }
-        let (mut by_import, mut by_prefix) = (FxHashMap::default(), Vec::new());
-        for (index, library) in libraries.iter().enumerate() {
+        for (index, library) in known.libraries.iter().enumerate() {
             for &language in languages {
                 for name in library.imports(language).iter() {
                     match name.strip_suffix('*') {
-                        Some(prefix) => by_prefix.push((language, prefix.to_owned(), index)),
-                        None => drop(by_import.insert((language, name.to_owned()), index)),
+                        Some(prefix) => known.by_prefix.push((language, prefix.to_owned(), index)),
+                        None => {
+                            _ = known.by_import[language as usize].insert(name.to_owned(), index)
+                        }
                     }
                 }
             }
         }
-        Self {
-            libraries,
-            programs,
-            data_methods,
-            container_methods,
-            computing_names,
-            acting_names,
-            local_errors,
-            by_import,
-            by_prefix,
-        }
+        known
     }
 
     /// The SDK that an unknown package is a copy of, going by the module imported from it.
@@ -134,7 +124,7 @@ impl Knowledge {
     }
 
     fn knows(&self, import: &str) -> bool {
-        let has_it = |it: &Self| it.by_import.keys().any(|(_, name)| name == import);
+        let has_it = |it: &Self| it.by_import.iter().any(|names| names.contains_key(import));
         has_it(self) || has_it(&COMPILED.knowledge)
     }
 
@@ -177,7 +167,7 @@ impl Knowledge {
                 .find(|(of, prefix, _)| *of == language && import.starts_with(prefix))
                 .map(|entry| &entry.2)
         };
-        let index = known.by_import.get(&(language, import.to_owned())).or_else(by_prefix)?;
+        let index = known.by_import[language as usize].get(import).or_else(by_prefix)?;
         Some(&known.libraries[*index])
     }
 }

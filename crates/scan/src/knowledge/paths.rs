@@ -28,6 +28,10 @@ pub struct Path<'a> {
     pub note: Option<Note>,
     pub prepares: bool,
     pub is_on_path: bool,
+    /// Called with no arguments, it gives plain data.
+    pub gives_plain: bool,
+    /// The path of its first two names, where it has more.
+    stem: Option<PathId>,
     /// The effect of performing the statement that it builds, and the name that says so.
     stated: Option<(Effect, &'a str)>,
 }
@@ -101,9 +105,18 @@ impl<'a> Paths<'a> {
         if let Some(&id) = self.children.get(&(parent, name)) {
             return id;
         }
-        let Path { language, package, names, stated, .. } = &self[parent];
-        let names = [&names[names.len().saturating_sub(MAX_NAMES)..], &[name]].concat();
-        let id = self.add(*language, package, names, *stated);
+        let Path { language, package, names, stated, library, stem, .. } = &self[parent];
+        let id = match (library, *stem) {
+            // With no rules to match, the names between say nothing, and would only keep values apart.
+            (None, Some(stem)) => self.child(stem, name),
+            (_, stem) => {
+                let stem = stem.or((names.len() == 2).then_some(parent));
+                let names = [&names[names.len().saturating_sub(MAX_NAMES)..], &[name]].concat();
+                let id = self.add(*language, package, names, *stated);
+                self.paths[id.0 as usize].stem = stem;
+                id
+            }
+        };
         self.children.insert((parent, name), id);
         id
     }
@@ -120,13 +133,10 @@ impl<'a> Paths<'a> {
         inherited: Option<(Effect, &'a str)>,
     ) -> PathId {
         // Python nests unrelated libraries under one name, as in `os.path` and `google.genai`.
-        let nested = (names.iter().take(2)).scan(package.to_owned(), |dotted, name| {
-            *dotted = format!("{dotted}.{name}");
-            Some(
-                self.libraries
-                    .get(language, dotted)
-                    .filter(|_| matches!(language, Language::Python | Language::Rust)),
-            )
+        let levels = if matches!(language, Language::Python | Language::Rust) { 2 } else { 0 };
+        let nested = (names.iter().take(levels)).scan(package.to_owned(), |dotted, name| {
+            dotted.extend([".", name]);
+            Some(self.libraries.get(language, dotted))
         });
         let library = nested.flatten().last().or_else(|| self.libraries.get(language, package));
         let family = std::iter::successors(library, |library| {
@@ -187,6 +197,10 @@ impl<'a> Paths<'a> {
             note,
             prepares,
             is_on_path,
+            gives_plain: is_data_method
+                && listed.is_none()
+                && KNOWLEDGE.plain_results.matches(name),
+            stem: None,
             stated: stated.max(inherited),
         });
         PathId(self.paths.len() as u32 - 1)

@@ -18,6 +18,8 @@ pub struct File {
     pub program: Vec<Program>,
     /// Methods that only compute, whatever their receiver.
     pub data_methods: Words,
+    /// Those of them that, given no arguments, give plain data even from a library's object.
+    pub plain_results: Words,
     /// Methods that only compute on plain data, but that a client or a store may have too.
     pub container_methods: Words,
     /// Patterns for names that only compute, in a library that is not known.

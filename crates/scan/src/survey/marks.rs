@@ -66,6 +66,8 @@ impl Marks {
         {
             match finder.marks[found.pattern().as_usize()] {
                 Mark::Mention => marks.mentions_sdk = true,
+                Mark::Registers
+                    if is_part_of_a_path(&text[found.range()], &text[found.end()..]) => {}
                 mark => {
                     marks.names_method |= text[found.range()].contains('/');
                     marks.offsets.push((mark, found.start() as u32));
@@ -82,4 +84,12 @@ impl Marks {
     pub fn is_empty(&self) -> bool {
         self.offsets.iter().all(|(mark, _)| *mark == Mark::Hints)
     }
+}
+
+/// As `mcp.tool` is of the module `app.mcp.tool_names`.
+fn is_part_of_a_path(mark: &str, after: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let goes_on =
+        after.starts_with(is_in_name) || after.starts_with('.') || after.starts_with(" import ");
+    mark.contains('.') && mark.ends_with(is_in_name) && goes_on
 }

@@ -52,12 +52,18 @@ pub fn set_aside<'a>(evaluator: &Evaluator<'a>, traces: &mut [Traced<'a>]) {
         };
         let others: Vec<_> = tools.iter_mut().map(other_ways).collect();
         let mut reached_by = BTreeMap::<Write, usize>::new();
-        for write in others.iter().flat_map(|own| BTreeSet::from_iter(own.iter().map(write_of))) {
-            *reached_by.entry(write).or_default() += 1;
+        for (tool, others) in tools.iter().zip(&others) {
+            let writes = tool.executors.iter().chain(others).map(write_of);
+            for write in BTreeSet::from_iter(writes.filter(|write| shared.contains_key(write))) {
+                *reached_by.entry(write).or_default() += 1;
+            }
         }
         // What several tools do by yet another way is more of the same plumbing.
-        let is_its_own = |executor: &Executor<'_>| reached_by[&write_of(executor)] == 1;
+        let is_its_own = |executor: &Executor<'_>| {
+            reached_by.get(&write_of(executor)).is_none_or(|&tools| tools == 1)
+        };
         for (tool, others) in tools.into_iter().zip(others) {
+            tool.executors.iter_mut().filter(|it| !is_its_own(it)).for_each(put_in_doubt);
             tool.executors.extend(others.into_iter().filter(is_its_own));
         }
     }
@@ -90,8 +96,12 @@ fn doubt(tool: &mut Traced<'_>, shared: &BTreeMap<Write, Vec<Site>>) -> BTreeSet
     for executor in &mut tool.executors {
         if ways(executor).any(|(write, calls)| shared.get(&write) == Some(&calls)) {
             doubted.insert(write_of(executor));
-            (executor.effect, executor.doubt) = (Effect::Unknown, Some(Doubt::SharedByMostTools));
+            put_in_doubt(executor);
         }
     }
     doubted
+}
+
+fn put_in_doubt(executor: &mut Executor<'_>) {
+    (executor.effect, executor.doubt) = (Effect::Unknown, Some(Doubt::SharedByMostTools));
 }

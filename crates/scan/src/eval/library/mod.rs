@@ -285,7 +285,9 @@ impl<'a> Evaluator<'a> {
         let taint = call.callee.taint | self.taint_of_all(call.arguments) | fetched;
         let taint = if has_acted { taint.without(Taint::SCRATCH) } else { taint };
         self.act(judged, call.callee.taint, call.arguments, call.at);
-        let result = match self.paths[call.callee.path].gives() {
+        let path = &self.paths[call.callee.path];
+        let result = match path.gives() {
+            _ if path.gives_plain && call.arguments.values().next().is_none() => Value::Data(taint),
             Gives::Data => Value::Data(taint),
             Gives::HandlesUntilItActs if has_acted => Value::Data(taint),
             _ => self.library(Library { taint, ..call.callee }),
