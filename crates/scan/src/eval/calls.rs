@@ -1,21 +1,15 @@
 //! Calls, from the syntax to whatever the callee turns out to be.
 
-use offramp_syntax::Language;
-use offramp_syntax::ir::{self, Argument, Decorator, Expr};
+use offramp_syntax::ir::{self, Expr};
 
-use super::Evaluator;
 use super::compiled::stores_arguments;
 use super::heap::Kind;
 use super::repetition::Times;
 use super::value::{Bound, Site, Taint, Value, Values};
+use super::{Arguments, Evaluator};
 
-#[derive(Clone, Debug, Default)]
-pub struct Arguments<'a> {
-    pub positional: Values<'a>,
-    pub keywords: Vec<(&'a str, Value<'a>)>,
-    /// What any further parameter gets, when the caller is not followed.
-    pub rest: Option<Value<'a>>,
-}
+const STORING_METHODS: [&str; 8] =
+    ["push", "unshift", "append", "extend", "insert", "add", "set", "update"];
 
 /// The place of a call, with its syntax if the code spells it out.
 #[derive(Clone, Copy, Debug)]
@@ -27,45 +21,6 @@ pub struct At<'a> {
 impl At<'_> {
     pub fn of(site: Site) -> Self {
         Self { site, call: None }
-    }
-}
-
-impl<'a> Arguments<'a> {
-    pub fn of(positional: &[Value<'a>]) -> Self {
-        Self { positional: positional.into(), ..Self::default() }
-    }
-
-    pub fn open(rest: Value<'a>) -> Self {
-        Self { rest: Some(rest), ..Self::default() }
-    }
-
-    pub fn at(&self, position: usize) -> Value<'a> {
-        self.positional.get(position).copied().unwrap_or(Value::Null)
-    }
-
-    pub fn keyword(&self, name: &str) -> Option<Value<'a>> {
-        self.keywords.iter().rev().find(|(key, _)| *key == name).map(|(_, value)| *value)
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = Value<'a>> {
-        self.positional.iter().copied().chain(self.keywords.iter().map(|(_, value)| *value))
-    }
-
-    /// Some argument is a function for certain.
-    pub fn has_function(&self) -> bool {
-        self.values().any(|value| matches!(value, Value::Function(_) | Value::Bound(_)))
-    }
-
-    pub fn map(&self, each: impl Fn(Value<'a>) -> Value<'a>) -> Self {
-        Self {
-            positional: self.positional.iter().map(|&value| each(value)).collect(),
-            keywords: self.keywords.iter().map(|&(name, value)| (name, each(value))).collect(),
-            rest: self.rest,
-        }
-    }
-
-    pub fn after(&self, count: usize) -> Self {
-        Self { positional: self.positional.iter().skip(count).copied().collect(), ..self.clone() }
     }
 }
 
@@ -88,19 +43,7 @@ impl<'a> Evaluator<'a> {
                 self.frame.control = if is_refusal { control | Taint::REFUSED } else { control };
                 let arguments = self.eval_arguments(call.arguments);
                 self.note_handed_over(member.name, &arguments, at);
-                if self.language().is_compiled() && stores_arguments(member.name)
-                    || matches!(
-                        member.name,
-                        "push"
-                            | "unshift"
-                            | "append"
-                            | "extend"
-                            | "insert"
-                            | "add"
-                            | "set"
-                            | "update"
-                    )
-                {
+                if self.found.generations_run > 0 && self.stores_arguments(member.name) {
                     arguments.values().for_each(|value| self.absorb(&member.object, value));
                 }
                 self.follow_event(receiver, member.name, &arguments, at);
@@ -122,49 +65,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn eval_arguments(&mut self, syntax: &'a [Argument<'a>]) -> Arguments<'a> {
-        let mut arguments = Arguments::default();
-        for argument in syntax {
-            match argument {
-                Argument::Positional(value) => arguments.positional.push(self.eval(value)),
-                Argument::Keyword(name, value) => {
-                    let value = self.eval(value);
-                    self.note_field(name.text, value);
-                    arguments.keywords.push((name.text, value));
-                }
-                Argument::Spread(values) => {
-                    let values = self.eval(values);
-                    self.spread_positional(&mut arguments, values);
-                }
-                Argument::SpreadKeywords(values) => {
-                    let values = self.eval(values);
-                    let merged = self.allocate(Kind::Map, self.site(0));
-                    self.spread(merged, values);
-                    let merged = self.object(merged);
-                    arguments.keywords.extend(&merged.fields);
-                    arguments.rest =
-                        Some(merged.rest).filter(|rest| !rest.is_absent()).or(arguments.rest);
-                }
-            }
-        }
-        arguments
-    }
-
-    pub(super) fn spread_positional(&mut self, arguments: &mut Arguments<'a>, values: Value<'a>) {
-        let items = self.items(values);
-        if let Value::Object(id) = values {
-            arguments.rest = Some(self.object(id).rest).filter(|rest| !rest.is_absent());
-        } else if items.values.iter().all(Value::is_vague) {
-            arguments.rest = items.values.first().copied();
-        }
-        arguments.positional.extend(items.values);
-    }
-
-    pub(super) fn taint_of_all(&self, arguments: &Arguments<'a>) -> Taint {
-        arguments
-            .values()
-            .chain(arguments.rest)
-            .fold(Taint::NONE, |taint, value| taint | self.taint(value))
+    fn stores_arguments(&self, method: &str) -> bool {
+        STORING_METHODS.contains(&method)
+            || self.language().is_compiled() && stores_arguments(method)
     }
 
     pub fn call(&mut self, callee: Value<'a>, arguments: &Arguments<'a>, at: At<'a>) -> Value<'a> {
@@ -326,99 +229,6 @@ impl<'a> Evaluator<'a> {
                 arguments,
                 at,
             )
-        }
-    }
-
-    /// Runs a function that was given to code which is not followed.
-    pub(super) fn call_back(
-        &mut self,
-        function: Value<'a>,
-        given: Value<'a>,
-        at: At<'a>,
-    ) -> Value<'a> {
-        let function = self.keep_options(function, Value::is_function);
-        self.perhaps(Taint::NONE, |this| {
-            this.call(function, &Arguments::open(given), At::of(at.site))
-        })
-    }
-
-    /// Runs the functions among some arguments and their options. Gives what they return, and
-    /// the functions themselves, since a wrapper returns one or the other.
-    pub(super) fn call_back_all(
-        &mut self,
-        arguments: &Arguments<'a>,
-        given: Value<'a>,
-        always: bool,
-        at: At<'a>,
-    ) -> Value<'a> {
-        let mut result = Value::Never;
-        for value in arguments.values() {
-            if value.is_function() {
-                // Routes and listeners that start-up installs do not run at start-up, but for a server's own.
-                let runs = self.serving || always || self.leads_to_server(value);
-                let returned = if runs { self.call_back(value, given, at) } else { Value::Never };
-                // Where builders take lambdas, what comes back is more of the builder.
-                let may_wrap =
-                    !matches!(self.language().platform(), Language::Java | Language::CSharp);
-                result = self.join_all([
-                    result,
-                    self.present(returned),
-                    if may_wrap { value } else { Value::Never },
-                ]);
-            } else if let Value::Object(id) = value
-                && matches!(self.object(id).kind, Kind::Record)
-                && !self.object(id).is_shared
-            {
-                let options: Vec<_> = self
-                    .object(id)
-                    .fields
-                    .iter()
-                    .map(|field| field.1)
-                    .filter(|&field| {
-                        field.is_function() && (self.serving || self.leads_to_server(field))
-                    })
-                    .collect();
-                for function in options {
-                    self.call_back(function, given, at);
-                }
-            }
-        }
-        result
-    }
-
-    pub(super) fn decorate(
-        &mut self,
-        definition: Value<'a>,
-        decorators: &'a [Decorator<'a>],
-    ) -> Value<'a> {
-        // An annotation says something of a definition, and leaves it as it is.
-        if self.language().is_compiled() {
-            return definition;
-        }
-        decorators.iter().fold(definition, |definition, decorator| {
-            let site = self.site(decorator.offset);
-            let decorator = self.eval(&decorator.expr);
-            let decorator =
-                self.keep_options(decorator, |&option| self.changes_what_it_decorates(option));
-            let result = self.call(decorator, &Arguments::of(&[definition]), At::of(site));
-            let replacement = self.keep_options(result, |option| {
-                option.is_function() || matches!(option, Value::Object(_))
-            });
-            // TypeScript's decorators act on a descriptor, and leave the method's own code to run.
-            if replacement.is_absent() || self.language() == Language::JavaScript {
-                definition
-            } else {
-                replacement
-            }
-        })
-    }
-
-    fn changes_what_it_decorates(&self, decorator: Value<'a>) -> bool {
-        match decorator {
-            Value::Library(library) => {
-                !library.is_result && !self.paths[library.path].rules.is_empty()
-            }
-            _ => !decorator.is_vague(),
         }
     }
 }

@@ -144,7 +144,7 @@ impl<'a> Evaluator<'a> {
         let key = key.filter(|_| !state.is_slight);
         if is_cut_short {
             let caller = std::mem::replace(&mut self.frame.node, node);
-            self.unknown_effect(CUT_SHORT.into(), &Arguments::default(), At::of(closure.name_site));
+            self.unknown_effect(CUT_SHORT.into(), arguments, At::of(closure.name_site));
             self.frame.node = caller;
             result = self.join(result, self.refine(Value::UNKNOWN, function.returns, closure.file));
         }

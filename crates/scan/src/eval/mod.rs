@@ -4,14 +4,17 @@
 //! constant, so a helper's effect follows from each caller's arguments and a branch on a known
 //! name selects that name's code.
 
+mod arguments;
 mod assignments;
 mod barren;
 mod branches;
 mod builtins;
+mod callbacks;
 mod calls;
 mod classes;
 mod compiled;
 mod conditions;
+mod construction;
 mod contents;
 mod costly;
 mod detours;
@@ -19,6 +22,7 @@ mod expressions;
 pub mod found;
 mod functions;
 mod heap;
+mod imports;
 mod instances;
 mod library;
 mod loops;
@@ -49,8 +53,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::effects::Judged;
 use crate::knowledge::Paths;
 use crate::survey::Survey;
+pub use arguments::Arguments;
 use branches::Branching;
-pub use calls::{Arguments, At};
+pub use calls::At;
 use compiled::Linker;
 use found::Found;
 use heap::{Object, ObjectId};

@@ -10,6 +10,7 @@ mod compiled;
 mod paths;
 pub mod schema;
 mod team;
+mod words;
 
 use std::sync::LazyLock;
 
@@ -21,6 +22,7 @@ use compiled::matches_uncapitalised;
 pub use paths::{Path, PathId, Paths};
 use schema::{File, Library, Program, Words};
 pub use team::Libraries;
+pub use words::glob;
 
 /// The library that holds a language's global names.
 pub const GLOBALS: &str = "<globals>";
@@ -55,6 +57,7 @@ pub struct Knowledge {
     computing_names: Words,
     acting_names: Words,
     plain_results: Words,
+    pub holder_words: Words,
     pub local_errors: FxHashSet<String>,
     by_import: [FxHashMap<String, usize>; Language::COUNT],
     /// Import names that end in `*`, without it.
@@ -94,6 +97,7 @@ impl Knowledge {
             known.computing_names.append(&file.computing_names);
             known.acting_names.append(&file.acting_names);
             known.plain_results.append(&file.plain_results);
+            known.holder_words.append(&file.holder_words);
             known.local_errors.extend(file.local_errors.iter().map(str::to_owned));
             known.data_methods.extend(file.data_methods.iter().map(str::to_owned));
             known.container_methods.extend(file.container_methods.iter().map(str::to_owned));
@@ -191,21 +195,6 @@ pub fn package_of(language: Language, specifier: &str) -> &str {
                 .unwrap_or(specifier);
             let end = name.match_indices('/').nth(usize::from(name.starts_with('@')));
             end.map_or(name, |(end, _)| &name[..end])
-        }
-    }
-}
-
-/// Matches a pattern that has at most one `*`, or one at each end. A closing `~` stands for any
-/// further words, so `start~` matches `startJob` and `start_job` but not `startswith`.
-pub fn glob(pattern: &str, text: &str) -> bool {
-    if let Some(word) = pattern.strip_suffix('~') {
-        return text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_lowercase));
-    }
-    match pattern.split_once('*') {
-        None => pattern == text,
-        Some(("", rest)) if rest.ends_with('*') => text.contains(rest.trim_end_matches('*')),
-        Some((prefix, suffix)) => {
-            text.strip_prefix(prefix).is_some_and(|rest| rest.ends_with(suffix))
         }
     }
 }

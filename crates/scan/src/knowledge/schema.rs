@@ -3,13 +3,13 @@
 mod standard;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
-use std::sync::OnceLock;
 
 use offramp_model::code::Method;
 use offramp_model::{Effect, Feature, OriginKind};
 use serde::Deserialize;
 pub use standard::{Builtin, Like};
+
+pub use super::words::Words;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,59 +32,10 @@ pub struct File {
     pub methods: BTreeMap<Like, Words>,
     /// Builders' methods that set a field of another name.
     pub setters: BTreeMap<String, String>,
+    /// Parts of a field's name that say whom or what a request's state is for.
+    pub holder_words: Words,
     /// Errors that a failed request to a model is not.
     pub local_errors: Words,
-}
-
-/// Names or patterns, written as one string with spaces between them.
-#[derive(Debug, Default, Deserialize)]
-#[serde(from = "String")]
-pub struct Words {
-    text: String,
-    /// Where each word is, with its last letter. Most lists are never asked, so this is put off.
-    words: OnceLock<Vec<(Range<usize>, u8)>>,
-}
-
-impl From<String> for Words {
-    fn from(text: String) -> Self {
-        Self { text, words: OnceLock::new() }
-    }
-}
-
-impl Words {
-    pub const fn none() -> Self {
-        Self { text: String::new(), words: OnceLock::new() }
-    }
-
-    pub fn matches(&self, name: &str) -> bool {
-        let starts_alike = |pattern: &&str| {
-            pattern.starts_with('*') || pattern.bytes().next() == name.bytes().next()
-        };
-        self.ending_like(name).filter(starts_alike).any(|pattern| super::glob(pattern, name))
-    }
-
-    /// The patterns that may match a name, going by their last letters.
-    pub fn ending_like(&self, name: &str) -> impl Iterator<Item = &str> {
-        let words = self.words.get_or_init(|| {
-            let place = |word: &str| {
-                let start = word.as_ptr().addr() - self.text.as_ptr().addr();
-                (start..start + word.len(), word.as_bytes()[word.len() - 1])
-            };
-            self.iter().map(place).collect()
-        });
-        let wanted = name.bytes().last();
-        let fitting =
-            words.iter().filter(move |(_, last)| Some(*last) == wanted || b"*~".contains(last));
-        fitting.map(|(place, _)| &self.text[place.clone()])
-    }
-
-    pub fn append(&mut self, other: &Self) {
-        *self = format!("{} {}", self.text, other.text).into();
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.text.split_ascii_whitespace()
-    }
 }
 
 #[derive(Debug, Default, Deserialize)]

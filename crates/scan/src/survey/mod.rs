@@ -8,18 +8,18 @@ mod manifests;
 mod marks;
 mod other_languages;
 mod scope;
+mod source;
 pub mod stamp;
 mod tsconfig;
 mod walk;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use offramp_model::analysis::{Endpoints, Settings};
 use offramp_model::code::{CodeCoverage, Sdk, SkipReason, SkippedFile};
 use offramp_model::repository::Repository;
-use offramp_model::{Location, Progress, Scope};
-use offramp_syntax::{Language, Layout, Namespaces, namespaces_of};
+use offramp_model::{Progress, Scope};
+use offramp_syntax::{Layout, Namespaces};
 use rayon::prelude::*;
 
 use crate::ScanError;
@@ -28,10 +28,8 @@ use crate::knowledge::{KNOWLEDGE, Libraries};
 pub use callers::Callers;
 use manifests::Packages;
 pub use marks::{Mark, Marks};
-
-const MAX_SOURCE_BYTES: u64 = 5 << 20;
-/// No person writes lines this long on average.
-const MINIFIED_LINE_BYTES: usize = 1000;
+use source::source_language;
+pub use source::{SourceFile, has_long_lines, read_text};
 
 pub struct Survey {
     root: PathBuf,
@@ -46,19 +44,6 @@ pub struct Survey {
     pub coverage: CodeCoverage,
     /// The packages that declare an MCP SDK or have a file that mentions one.
     mcp_packages: Vec<bool>,
-}
-
-pub struct SourceFile {
-    pub path: String,
-    pub language: Language,
-    pub scope: Scope,
-    /// Index into [`Survey::packages`].
-    pub package: usize,
-    pub text: String,
-    pub marks: Marks,
-    line_starts: OnceLock<Vec<u32>>,
-    /// The namespaces that it adds to. An SDK's own source has none, so that it is never entered.
-    namespaces: Vec<String>,
 }
 
 impl Survey {
@@ -91,13 +76,11 @@ impl Survey {
         }
         let mut mcp_packages: Vec<_> = packages.iter().map(|package| package.has_sdk()).collect();
         files.iter().for_each(|file| mcp_packages[file.package] |= file.marks.mentions_sdk);
-        skipped.extend(packages.unknown_sdks(&mcp_packages).map(|(manifest, library)| SkippedFile {
-    file: manifest.clone(),
-    line: None,
-    reason: SkipReason::Unresolved,
-    message: format!("It depends on {library}, which the analyser does not know, so tools and uses may be missing. Check them by hand."),
-    leaves_scan_incomplete: scope::of(manifest) != Scope::Test,
-}));
+        skipped.extend(
+            packages
+                .unknown_sdks(&mcp_packages)
+                .map(|(manifest, library)| unknown_sdk(manifest, library)),
+        );
         let coverage = CodeCoverage {
             files_seen,
             files_read: files.len() as u32,
@@ -184,107 +167,14 @@ impl Survey {
     }
 }
 
-fn source_language(path: &str) -> Option<Language> {
-    let (stem, extension) = path.rsplit_once('.')?;
-    let is_declaration = stem.ends_with(".d") && extension.ends_with("ts");
-    Language::of_extension(extension).filter(|_| !is_declaration)
-}
-
-/// The file's text, or `None` past the limit on size.
-pub fn read_text(path: &Path) -> std::io::Result<Option<String>> {
-    use std::io::Read;
-    let file = std::fs::File::open(path)?;
-    let size = file.metadata()?.len();
-    if size > MAX_SOURCE_BYTES {
-        return Ok(None);
+fn unknown_sdk(manifest: &str, library: &str) -> SkippedFile {
+    SkippedFile {
+        file: manifest.to_owned(),
+        line: None,
+        reason: SkipReason::Unresolved,
+        message: format!(
+            "It depends on {library}, which the analyser does not know, so tools and uses may be missing. Check them by hand."
+        ),
+        leaves_scan_incomplete: scope::of(manifest) != Scope::Test,
     }
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(size).read_to_end(&mut bytes)?;
-    Ok(Some(
-        String::from_utf8(bytes)
-            .unwrap_or_else(|error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned()),
-    ))
-}
-
-impl SourceFile {
-    fn read(
-        root: &Path,
-        path: &str,
-        language: Language,
-        packages: &Packages,
-        (libraries, own_marks): (&Libraries, &marks::Finder),
-    ) -> Result<Self, SkippedFile> {
-        let scope = scope::of(path);
-        let package = packages.holding(path);
-        let skip = |reason, message: String| SkippedFile {
-            file: path.to_owned(),
-            line: None,
-            reason,
-            message,
-            // Its text was not seen, so its package has to speak for it.
-            leaves_scan_incomplete: reason != SkipReason::NotSource
-                && scope != Scope::Test
-                && packages[package].has_sdk(),
-        };
-        let text = match read_text(&root.join(path)) {
-            Ok(Some(text)) => text,
-            Ok(None) => {
-                let message = "It is over the limit of 5 MB for a source file. If it is generated, exclude it in offramp.yaml.";
-                return Err(skip(SkipReason::TooLarge, message.into()));
-            }
-            Err(error) => {
-                return Err(skip(
-                    SkipReason::Unreadable,
-                    format!("It cannot be read: {error}. Check its permissions."),
-                ));
-            }
-        };
-        if language == Language::JavaScript && is_built(path, &text) {
-            return Err(skip(
-                SkipReason::NotSource,
-                "It is minified or compiled output; its source is what counts.".into(),
-            ));
-        }
-        let unit = packages[package].unit(language, path, &text);
-        let mut namespaces = if language.is_compiled() { namespaces_of(unit) } else { Vec::new() };
-        let is_in_sdk = |name: &String| libraries.is_opaque(language, name);
-        let is_sdk =
-            packages[package].as_sdk(language, scope).is_some() || namespaces.iter().any(is_in_sdk);
-        namespaces.retain(|_| !is_sdk);
-        let marks = if is_sdk { Marks::default() } else { Marks::find(language, &text, own_marks) };
-        Ok(Self {
-            path: path.to_owned(),
-            language,
-            scope,
-            package,
-            text,
-            marks,
-            namespaces,
-            line_starts: OnceLock::new(),
-        })
-    }
-
-    pub fn location(&self, offset: u32) -> Location {
-        let starts = self.line_starts.get_or_init(|| {
-            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
-            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
-        });
-        Location {
-            file: self.path.clone(),
-            line: starts.partition_point(|&start| start <= offset) as u32,
-        }
-    }
-}
-
-pub fn has_long_lines(text: &str) -> bool {
-    text.len() / (memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1) > MINIFIED_LINE_BYTES
-}
-
-fn is_built(path: &str, text: &str) -> bool {
-    let last_line = text.trim_end().rsplit('\n').next().unwrap_or_default();
-    let is_minified = || has_long_lines(text) && text.contains("function");
-    path.ends_with("js")
-        && (path.contains(".min.")
-            || last_line.starts_with("//# sourceMappingURL=")
-            || is_minified())
 }

@@ -4,7 +4,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bumpalo::Bump;
-use offramp_model::Scope;
 use offramp_syntax::{Parsed, Parser, STACK_BYTES};
 
 use crate::survey::Survey;
@@ -14,30 +13,19 @@ const MAX_THREADS: usize = 4;
 /// Less source than this is parsed sooner than a thread starts.
 const BYTES_PER_THREAD: usize = 100_000;
 
-fn certain_files(survey: &Survey) -> Vec<u32> {
-    let files = (0..).zip(&survey.files);
-    let files = files.filter(|(_, file)| file.marks.mentions_sdk && file.scope != Scope::Test);
-    files.map(|(index, _)| index).collect()
-}
-
-/// One for each thread that is worth starting.
-pub fn arenas(survey: &Survey) -> Vec<Bump> {
-    let sizes = certain_files(survey).into_iter().map(|it| survey.files[it as usize].text.len());
-    let worth = sizes.sum::<usize>() / BYTES_PER_THREAD;
+/// `arenas` gets one for each thread that is worth starting.
+pub fn parse<'a>(survey: &'a Survey, arenas: &'a mut Vec<Bump>) -> Vec<(u32, Parsed<'a>)> {
+    let files: Vec<_> =
+        (0..).zip(&survey.files).filter(|(_, file)| file.must_be_parsed()).collect();
+    let worth = files.iter().map(|(_, file)| file.text.len()).sum::<usize>() / BYTES_PER_THREAD;
     let threads = rayon::current_num_threads().min(worth).min(MAX_THREADS);
-    (0..threads).filter(|_| threads > 1).map(|_| Bump::new()).collect()
-}
-
-pub fn parse<'a>(survey: &'a Survey, arenas: &'a mut [Bump]) -> Vec<(u32, Parsed<'a>)> {
-    let (files, taken) = (certain_files(survey), AtomicUsize::new(0));
+    arenas.resize_with(if threads > 1 { threads } else { 0 }, Bump::new);
+    let taken = AtomicUsize::new(0);
     let work = |arena: &'a mut Bump| {
         let mut parser = Parser::new(arena);
         let next = std::iter::from_fn(|| files.get(taken.fetch_add(1, Ordering::Relaxed)));
-        let parse = |&index: &u32| {
-            let file = &survey.files[index as usize];
-            (index, parser.parse(file.language, &file.path, &file.text))
-        };
-        next.map(parse).collect::<Vec<_>>()
+        next.map(|&(index, file)| (index, parser.parse(file.language, &file.path, &file.text)))
+            .collect::<Vec<_>>()
     };
     // What a thread that cannot start leaves undone is parsed when it is needed.
     std::thread::scope(|scope| {

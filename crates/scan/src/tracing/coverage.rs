@@ -21,7 +21,7 @@ pub fn check_syntax(evaluator: &mut Evaluator<'_>) {
     let files = &evaluator.survey.files;
     let is_small = files.iter().map(|file| file.text.len()).sum::<usize>() < SMALL_REPOSITORY_BYTES;
     for (index, file) in (0..).zip(files).filter(|(_, file)| file.scope != Scope::Test) {
-        if is_small || file.marks.mentions_sdk || has_long_lines(&file.text) {
+        if is_small || file.must_be_parsed() || has_long_lines(&file.text) {
             evaluator.modules.parse(index);
         }
     }

@@ -218,7 +218,7 @@ impl<'a> Assembly<'a, '_> {
     }
 
     fn generation(
-        &self,
+        &mut self,
         origin: usize,
         generation: &origin::Generation<'a>,
         traced: &origin::Traced<'a>,

@@ -28,7 +28,7 @@ const MAX_REPEATED_STEPS: u64 = 1_000_000;
 
 pub fn analyse(survey: &Survey, progress: &Progress) -> CodeFacts {
     let arena = Bump::new();
-    let mut more_arenas = ahead::arenas(survey);
+    let mut more_arenas = Vec::new();
     let mut traces = Vec::new();
     let shipped = discovery::starting_files(survey, &[Scope::Production, Scope::Example]);
     let mut evaluator = Evaluator::new(&arena, survey, progress);

@@ -1,7 +1,6 @@
 //! A digest of the code that leads from an origin to a helper. It stays as it is when the origin
 //! is only renamed, and so tells a rename from a new tool that calls the old helper.
 
-use std::cell::RefCell;
 use std::hash::Hasher;
 
 use rustc_hash::FxHashMap;
@@ -14,12 +13,12 @@ const LONGEST_FUNCTION: usize = 8192;
 
 /// The words of the code around each call that does not name its origin, as many origins share it.
 #[derive(Default)]
-pub struct Routes(RefCell<FxHashMap<Site, u64>>);
+pub struct Routes(FxHashMap<Site, u64>);
 
 impl Routes {
     /// Of the functions that make `calls`. Empty where there is none.
     pub fn digest(
-        &self,
+        &mut self,
         evaluator: &Evaluator<'_>,
         origin: &str,
         calls: impl Iterator<Item = Site>,
@@ -29,9 +28,7 @@ impl Routes {
             let (code, caller) = code_around(evaluator, site);
             let words = match code.contains(origin) {
                 true => hash_words(code, origin, caller),
-                false => {
-                    *self.0.borrow_mut().entry(site).or_insert_with(|| hash_words(code, "", caller))
-                }
+                false => *self.0.entry(site).or_insert_with(|| hash_words(code, "", caller)),
             };
             hasher.get_or_insert_with(fnv::FnvHasher::default).write(&words.to_le_bytes());
         }

@@ -15,34 +15,42 @@ pub(super) trait Syntax<'t>: Copy {
     }
 
     /// Its children with their punctuation, but without comments.
+    fn each_token(self) -> impl Iterator<Item = Node<'t>> {
+        let mut cursor = self.node().filter(|node| node.child_count() > 0).map(|node| node.walk());
+        let mut has_started = false;
+        let children = std::iter::from_fn(move || {
+            let cursor = cursor.as_mut()?;
+            let has_moved = match std::mem::replace(&mut has_started, true) {
+                true => cursor.goto_next_sibling(),
+                false => cursor.goto_first_child(),
+            };
+            has_moved.then(|| cursor.node())
+        });
+        children.filter(|child| !child.is_extra() || child.is_error())
+    }
+
     fn tokens(self) -> Vec<Node<'t>> {
-        let Some(node) = self.node() else { return Vec::new() };
-        let is_code = |child: &Node<'t>| !child.is_extra() || child.is_error();
-        node.children(&mut node.walk()).filter(is_code).collect()
+        self.each_token().collect()
     }
 
     fn parts(self) -> Vec<Node<'t>> {
-        let mut parts = self.tokens();
-        parts.retain(Node::is_named);
-        parts
+        self.each_token().filter(Node::is_named).collect()
     }
 
     fn first(self) -> Option<Node<'t>> {
-        self.parts().first().copied()
+        self.each_token().find(Node::is_named)
     }
 
     fn last(self) -> Option<Node<'t>> {
-        self.parts().pop()
+        self.each_token().filter(Node::is_named).last()
     }
 
     fn all(self, kind: &str) -> Vec<Node<'t>> {
-        let mut tokens = self.tokens();
-        tokens.retain(|child| child.kind() == kind);
-        tokens
+        self.each_token().filter(|child| child.kind() == kind).collect()
     }
 
     fn one(self, kind: &str) -> Option<Node<'t>> {
-        self.tokens().into_iter().find(|child| child.kind() == kind)
+        self.each_token().find(|child| child.kind() == kind)
     }
 
     fn has(self, kind: &str) -> bool {
@@ -55,7 +63,7 @@ pub(super) trait Syntax<'t>: Copy {
 
     /// The first named child after a token.
     fn after(self, token: &str) -> Option<Node<'t>> {
-        self.tokens().into_iter().skip_while(|child| child.kind() != token).find(Node::is_named)
+        self.each_token().skip_while(|child| child.kind() != token).find(Node::is_named)
     }
 
     fn at(self) -> u32 {

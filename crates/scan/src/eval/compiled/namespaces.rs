@@ -12,9 +12,13 @@ impl<'a> Evaluator<'a> {
     /// The files that `from` may mean for a name, nearest first. Several projects of one
     /// repository may each have a class of the same full name.
     pub(in crate::eval) fn files_for(&self, from: u32, role: Role, name: &'a str) -> Vec<u32> {
-        let (files, own) = (&self.survey.files, &self.survey.files[from as usize]);
-        let mut found = self.linker.namespaces.with(own.language, role, name).to_vec();
+        let found = self.linker.namespaces.with(self.language_of(from), role, name);
         self.owe(found.len() / 8);
+        self.nearest_first(from, found.to_vec())
+    }
+
+    fn nearest_first(&self, from: u32, mut found: Vec<u32>) -> Vec<u32> {
+        let (files, own) = (&self.survey.files, &self.survey.files[from as usize]);
         found.retain(|&file| files[file as usize].scope != Scope::Test || own.scope == Scope::Test);
         found.sort_by_cached_key(|&file| {
             let other = &files[file as usize];
@@ -36,8 +40,11 @@ impl<'a> Evaluator<'a> {
             let files = self.linker.namespaces.files_in(language, namespace).to_vec();
             return files.into_iter().find_map(|file| self.in_file(file, name));
         }
-        let mut files = self.files_for(from, Role::Defines, name);
-        files.retain(|&file| self.linker.namespaces.own(file).iter().any(|own| own == namespace));
+        let inside = self.linker.namespaces.files_in(language, namespace);
+        let defining = self.linker.namespaces.with(language, Role::Defines, name);
+        self.owe(defining.len() / 8);
+        let files = defining.iter().copied().filter(|file| inside.binary_search(file).is_ok());
+        let files = self.nearest_first(from, files.collect());
         let defines = |kind| match kind {
             DefinitionKind::Part => language == Language::CSharp,
             other => other != DefinitionKind::Import,

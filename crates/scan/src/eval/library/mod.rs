@@ -20,11 +20,8 @@ use super::trace::Remark;
 use super::value::{Library, Taint, Value};
 use super::{Arguments, At, Evaluator};
 use crate::effects::Judged;
-use crate::knowledge::UNTRACED;
 use crate::knowledge::schema::{Action, Gives, Meaning, Note, Rule};
-
-const HOLDER_WORDS: [&str; 7] =
-    ["user", "principal", "tenant", "subject", "session", "toolname", "digest"];
+use crate::knowledge::{KNOWLEDGE, UNTRACED};
 
 /// One call of a library.
 #[derive(Clone, Copy)]
@@ -116,7 +113,7 @@ impl<'a> Evaluator<'a> {
     fn names_its_holder(&self, state: Value<'a>) -> bool {
         let Value::Object(id) = state else { return false };
         let mut fields = self.object(id).fields.iter().map(|(name, _)| name.to_ascii_lowercase());
-        fields.any(|field| HOLDER_WORDS.iter().any(|word| field.contains(word)))
+        fields.any(|field| KNOWLEDGE.holder_words.iter().any(|word| field.contains(word)))
     }
 
     fn note(&mut self, note: Note, call: Call<'a, '_>) {
