@@ -121,7 +121,11 @@ impl<'a> Evaluator<'a> {
             Value::Namespace(_) => self.call_unknown(Value::UNKNOWN, arguments, at),
             Value::Unknown(_) => self.call_unknown(callee, arguments, at),
             // What was taken for data has turned out to be a function.
-            Value::Data(taint) if taint.has(Taint::WIDENED) && at.call.is_some() => {
+            Value::Data(taint)
+                if at.call.is_some_and(|call| {
+                    taint.has(Taint::WIDENED) || matches!(call.callee, Expr::Index(_))
+                }) =>
+            {
                 self.call_unknown(callee, arguments, at)
             }
             Value::Data(taint) => Value::Data(taint | self.taint_of_all(arguments)),
@@ -139,8 +143,9 @@ impl<'a> Evaluator<'a> {
     ) -> Value<'a> {
         let mut results = Values::new();
         let options = self.present(self.best_options(value));
-        // Plain data beside something traced is what a lookup gives when it finds nothing.
-        let options = if options.is_traced() {
+        // Plain data beside a service or a function is what a lookup gives when it finds nothing.
+        let is_more = |option: &Value<'a>| option.is_traced() && !self.looks_plain(*option);
+        let options = if options.options().iter().any(is_more) {
             self.keep_options(options, |option| !matches!(option, Value::Data(Taint::NONE)))
         } else {
             options

@@ -237,8 +237,9 @@ impl<'a> Evaluator<'a> {
                 self.class_name(Value::Object(class)).unwrap_or(Value::DATA)
             }
             ("__new__", _) => Value::Object(class),
-            (_, Some(base)) => self.member(base, name),
-            _ => self.declared_member_of(class, name, Taint::NONE).unwrap_or(Value::UNKNOWN),
+            (_, base) => (self.declared_member_of(class, name, Taint::NONE))
+                .or_else(|| Some(self.member(base?, name)))
+                .unwrap_or(Value::UNKNOWN),
         }
     }
 

@@ -18,9 +18,12 @@ impl<'a> Evaluator<'a> {
         {
             return arguments.at(0);
         }
+        let first = self.instances.get(&class).and_then(|instances| instances.first);
+        if let Some(only) = first.filter(|_| self.is_singleton(class)) {
+            return Value::Object(only);
+        }
         let id = self.allocate(Kind::Instance(class), at.site);
         if !self.serving {
-            let first = self.instances.get(&class).and_then(|instances| instances.first);
             // A getter that builds on first use seems to build on each.
             let is_repeat = first.is_some_and(|first| self.object(first).site == at.site)
                 && arguments.values().all(|value| value.exact_text().is_none());
@@ -29,6 +32,13 @@ impl<'a> Evaluator<'a> {
             instances.first.get_or_insert(id);
         }
         self.set_up(id, class, arguments, at)
+    }
+
+    /// It has a `__new__` of its own, and an empty place to keep what that makes.
+    fn is_singleton(&self, class: ObjectId) -> bool {
+        let class = self.object(class);
+        class.field("__new__").is_some()
+            && class.fields.iter().any(|(_, value)| matches!(value, Value::Null))
     }
 
     pub(super) fn set_up(

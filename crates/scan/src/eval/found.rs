@@ -82,7 +82,7 @@ pub struct Origin<'a> {
 pub struct Hint {
     pub is_read_only: bool,
     pub is_snake_case: bool,
-    /// It is false unless something that was not followed makes it true.
+    /// Something that was not followed decides whether it is true.
     pub is_undecided: bool,
 }
 

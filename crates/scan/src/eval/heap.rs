@@ -4,6 +4,7 @@ use bumpalo::collections::Vec as ArenaVec;
 use offramp_syntax::ir;
 
 use super::Evaluator;
+use super::classes::LIBRARY_BASE;
 use super::compiled::same_word;
 use super::scopes::is_same_name;
 use super::value::{Site, Taint, Value};
@@ -196,7 +197,12 @@ impl<'a> Evaluator<'a> {
             _ if is_certain => value,
             (Some(old), _) if object.is_shared => self.accumulate(old, value),
             (Some(old), _) => self.join(old, value),
-            (None, Kind::Map | Kind::Class(_)) => value,
+            // A flag must still be seen to be optional where the map is spread.
+            (None, Kind::Map | Kind::Class(_))
+                if object.is_shared || !matches!(value, Value::Bool(_)) =>
+            {
+                value
+            }
             (None, _) => self.join(value, Value::Null),
         };
         if old.is_some_and(|old| old.is_same(&new)) {
@@ -268,6 +274,10 @@ impl<'a> Evaluator<'a> {
         match source {
             Value::Union(_) => self.each_perhaps(source, |this, option| this.spread(id, option)),
             Value::Unknown(_) | Value::Data(_) => self.add_to_rest(id, source),
+            Value::Library(context) if self.serving && context.server.is_some() => {
+                self.object_mut(id).fields.push((LIBRARY_BASE, source));
+                self.add_to_rest(id, Value::Data(context.taint));
+            }
             Value::Declared(_) | Value::Reply(_) | Value::Library(_) => {
                 let taint = self.taint(source);
                 self.add_to_rest(

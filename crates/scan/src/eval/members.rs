@@ -4,6 +4,7 @@ use offramp_model::{Effect, OriginKind};
 use offramp_syntax::Language;
 
 use super::builtins::TRAP;
+use super::classes::LIBRARY_BASE;
 use super::compiled::same_word;
 use super::heap::{Kind, ObjectId};
 use super::trace::EventKind;
@@ -141,6 +142,13 @@ impl<'a> Evaluator<'a> {
             Kind::List | Kind::Cell => self.element(Value::Object(id)),
             Kind::Record if let Some(&(TRAP, trap)) = object.fields.first() => {
                 self.trapped_member(trap, name, site)
+            }
+            // An SDK's context has been spread into it.
+            Kind::Record
+                if let Some(&(LIBRARY_BASE, context)) = object.fields.first()
+                    && object.field(name).is_none() =>
+            {
+                self.member(context, name)
             }
             Kind::Record | Kind::Map => self.entry(id, name),
         }
@@ -311,12 +319,18 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Stores a value in something that is not followed.
-    fn hand_over(&mut self, object: Value<'a>, name: &str, value: Value<'a>, site: Site) {
+    fn hand_over(&mut self, object: Value<'a>, name: &'a str, value: Value<'a>, site: Site) {
         if name.starts_with("on")
             && value.is_function()
             && (self.serving || self.leads_to_server(value))
         {
             self.call_back(value, Value::UNKNOWN, At::of(site));
+        }
+        if let Value::Library(server) = object
+            && value.is_function()
+            && !self.language().is_compiled()
+        {
+            self.install(server, name, value, site);
         }
         if let Value::Library(row) = object
             && row.taint.has(Taint::FETCHED)

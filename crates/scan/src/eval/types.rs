@@ -76,6 +76,13 @@ impl<'a> Evaluator<'a> {
                 return injected;
             }
         }
+        // A dependency may be made once, and named as the default of many parameters.
+        if let (Some(default @ Expr::Name(_)), Value::Data(_)) = (&parameter.default, given) {
+            let shared = self.eval(default);
+            if self.is_service(shared) {
+                return shared;
+            }
+        }
         if let Value::Data(Taint::ARGUMENTS) = given
             && let Some(choices) = self.choices(declared, file)
         {

@@ -73,11 +73,14 @@ impl<'a> Evaluator<'a> {
         let is_content = is_data
             && !is_distinctive
             && (is_typed || self.taint(receiver).has(Taint::FETCHED | Taint::MODEL));
-        let implementations = if is_content || !is_declared && STREAM_METHODS.contains(&name) {
-            Value::Never
-        } else {
-            self.implementations(name)
-        };
+        let is_request =
+            name == "fetch" && arguments.at(0).texts().any(|url| url.value.starts_with("http"));
+        let implementations =
+            if is_content || is_request || !is_declared && STREAM_METHODS.contains(&name) {
+                Value::Never
+            } else {
+                self.implementations(name)
+            };
         if !implementations.is_absent() {
             return self.call(implementations, arguments, at);
         }

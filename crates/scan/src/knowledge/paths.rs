@@ -5,7 +5,7 @@ use offramp_model::Effect;
 use offramp_syntax::Language;
 use rustc_hash::FxHashMap;
 
-use super::schema::{Gives, Library, Meaning, Note, Rule, Words};
+use super::schema::{Action, Gives, Library, Meaning, Note, Rule, Words};
 use super::{KNOWLEDGE, Libraries, UNTRACED, glob};
 
 /// Rules look at the end of a path, so a longer one forgets its start.
@@ -47,6 +47,10 @@ impl<'a> Path<'a> {
 
     pub fn is_known(&self) -> bool {
         self.listed.is_some() || !self.rules.is_empty()
+    }
+
+    pub fn registers(&self) -> bool {
+        self.rules.iter().any(|rule| matches!(rule.does, Some(Action::Register(_))))
     }
 
     /// It only ever computes data.

@@ -169,6 +169,8 @@ pub struct Rule {
 #[serde(rename_all = "snake_case")]
 pub enum Meaning {
     Data,
+    /// Whatever the program or its platform has put there, which may act.
+    Anything,
     Text(String),
     /// The client's answers to an `input_required` result, by key.
     Answers,

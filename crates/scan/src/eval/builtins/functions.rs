@@ -227,6 +227,13 @@ impl<'a> Evaluator<'a> {
             },
 
             Builtin::EmptyList => self.list(Vec::new(), true),
+            Builtin::Chain => {
+                let chain = self.allocate(Kind::List, at.site);
+                arguments.positional.iter().for_each(|&list| self.extend(chain, list));
+                Value::Object(chain)
+            }
+            Builtin::OwnModule if first.is_absent() => Value::Module(self.frame.file),
+            Builtin::OwnModule => Value::Data(self.taint(first)),
             Builtin::Path => {
                 let parts = self.list(arguments.positional.to_vec(), true);
                 self.join_texts(parts, self.text("/", at.site, Taint::NONE))

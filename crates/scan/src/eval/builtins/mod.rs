@@ -74,12 +74,34 @@ impl<'a> Evaluator<'a> {
             {
                 self.function_method(receiver, name, arguments, at)
             }
+            Value::Library(library) if self.is_replacing_text(name, arguments) => {
+                Some(Value::Data(library.taint | self.taint_of_all(arguments)))
+            }
+            // It is what `globals()` gave.
+            Value::Module(file)
+                if matches!(name, "get" | "items" | "values")
+                    && self.export(file, name).is_none() =>
+            {
+                let names = self.allocate(Kind::Map, at.site);
+                self.spread(names, receiver);
+                self.map_method(names, name, arguments, at)
+            }
             Value::Answers | Value::Reply(_) if name == "get" => {
                 Some(self.index(receiver, arguments.at(0)))
             }
             Value::Answers => Some(self.answer(None)),
             _ => None,
         }
+    }
+
+    /// A library's own `replace` is not given a pattern or a text to look for.
+    fn is_replacing_text(&self, method: &str, arguments: &Arguments<'a>) -> bool {
+        matches!(method, "replace" | "replaceAll")
+            && match arguments.positional[..] {
+                [Value::Object(id), _] => self.object(id).field(text::PATTERN).is_some(),
+                [Value::Text(sought), Value::Text(_)] => sought.value.len() <= 2,
+                _ => false,
+            }
     }
 
     fn function_method(

@@ -1,10 +1,12 @@
-//! Ways of reaching code that are not a plain call: events, prototypes, proxies and setters.
+//! Ways of reaching code that are not a plain call: events, prototypes, proxies, setters and patches.
 
+use offramp_syntax::ir::SETTER_SUFFIX;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::heap::{Kind, ObjectId};
-use crate::eval::value::{Bound, Closure, Site, Taint, Value};
+use crate::eval::value::{Bound, Closure, Library, Site, Taint, Value};
 use crate::eval::{Arguments, At, Evaluator};
+use crate::knowledge::PathId;
 
 /// The field of a proxy that holds what gives its members.
 pub const TRAP: &str = "<trap>";
@@ -15,11 +17,43 @@ pub struct Indirections<'a> {
     listeners: FxHashMap<(usize, &'a str), Value<'a>>,
     /// By the place of the function that they belong to.
     prototypes: FxHashMap<Site, ObjectId>,
+    /// The functions that code has put in place of a server's own methods.
+    patches: FxHashMap<(usize, PathId, &'a str), Value<'a>>,
     /// The members that some class has a setter for.
     pub setters: FxHashSet<&'a str>,
 }
 
 impl<'a> Evaluator<'a> {
+    pub(in crate::eval) fn patch(&self, object: &Library, name: &'a str) -> Option<Value<'a>> {
+        self.indirections.patches.get(&(object.server?, object.path, name)).copied()
+    }
+
+    /// Stores a function in a server: as a handler, or in place of a method that registers.
+    pub(in crate::eval) fn install(
+        &mut self,
+        object: &Library,
+        name: &'a str,
+        function: Value<'a>,
+        site: Site,
+    ) {
+        let Some(server) = object.server else { return };
+        let method = self.paths.child(object.path, name);
+        if self.paths[method].library.is_some_and(|sdk| sdk.settings.matches(name)) {
+            let setter = self.library_member(object, self.keep(&format!("{name}{SETTER_SUFFIX}")));
+            self.call(setter, &Arguments::of(&[function]), At::of(site));
+        } else if self.paths[method].registers() && !self.serving {
+            // The method still gets each call, in case the patch cannot be followed to it.
+            let own = self.library(Library { path: method, is_result: false, ..*object });
+            self.indirections.patches.insert((server, object.path, name), self.join(function, own));
+            self.summaries.forget();
+        }
+    }
+
+    /// For when the server is built anew.
+    pub(in crate::eval) fn forget_patches(&mut self, server: usize) {
+        self.indirections.patches.retain(|(patched, ..), _| *patched != server);
+    }
+
     /// Notes a listener that start-up adds, or runs the listeners of an event.
     pub(in crate::eval) fn follow_event(
         &mut self,

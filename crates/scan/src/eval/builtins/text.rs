@@ -104,8 +104,13 @@ impl<'a> Evaluator<'a> {
             }
             "removeprefix" => self.derived(text, value.strip_prefix(argument?).unwrap_or(value)),
             "removesuffix" => self.derived(text, value.strip_suffix(argument?).unwrap_or(value)),
-            "startsWith" | "startswith" => Value::Bool(exact?.starts_with(argument?)),
-            "endsWith" | "endswith" => Value::Bool(exact?.ends_with(argument?)),
+            "startsWith" | "startswith" | "endsWith" | "endswith" => {
+                let (exact, is_start) = (exact?, name.starts_with("starts"));
+                let has = |part: &&str| {
+                    if is_start { exact.starts_with(part) } else { exact.ends_with(part) }
+                };
+                Value::Bool(self.exact_texts(first)?.iter().any(has))
+            }
             "includes" => Value::Bool(exact?.contains(argument?)),
             "slice" | "substring" => match (first, arguments.at(1)) {
                 (Value::Integer(start), Value::Null) => {
@@ -138,6 +143,13 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// A text, or those of a tuple, if each is known.
+    fn exact_texts(&self, value: Value<'a>) -> Option<Vec<&'a str>> {
+        let Value::Object(id) = value else { return Some(vec![value.exact_text()?]) };
+        let tuple = Some(self.object(id)).filter(|it| it.is_exact && !it.items.is_empty())?;
+        tuple.items.iter().map(Value::exact_text).collect()
     }
 
     fn compiled(&mut self, source: &'a str, subject: &str) -> Option<&regex_lite::Regex> {

@@ -130,7 +130,10 @@ impl<'a> Evaluator<'a> {
         // An SDK does not handle its own requests, so a member of one was taken for it by mistake.
         let is_misread =
             self.language().is_compiled() && matches!(handler.function, Value::Library(_));
-        let function = if handler.function.is_traced() && !is_misread {
+        let is_callable = |it: &Value<'a>| {
+            it.is_traced() && !(matches!(it, Value::Object(_)) && self.is_plain(*it))
+        };
+        let function = if handler.function.options().iter().any(is_callable) && !is_misread {
             handler.function
         } else {
             Value::UNKNOWN

@@ -60,7 +60,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn library_member(&mut self, library: &Library, name: &'a str) -> Value<'a> {
-        if let Some(value) = self.kept_field(library, name) {
+        if let Some(value) = self.kept_field(library, name).or_else(|| self.patch(library, name)) {
             return value;
         }
         if matches!(self.paths[library.path].meaning, Some(Meaning::GlobalScope)) {
@@ -72,6 +72,7 @@ impl<'a> Evaluator<'a> {
                 self.library(Library { path, is_result: false, ..*library })
             }
             Some(Meaning::Data) => Value::Data(library.taint),
+            Some(Meaning::Anything) => Value::Unknown(library.taint),
             Some(Meaning::Text(text)) => self.text(text, self.site(0), Taint::NONE),
             Some(Meaning::Answers) => Value::Answers,
             Some(Meaning::Capabilities) => Value::Data(Taint::CAPABILITY),

@@ -20,6 +20,7 @@ impl<'a> Evaluator<'a> {
         let is_same =
             |server: &Server<'a>| server.site == site && (server.name == name || name.is_none());
         if let Some(known) = self.found.servers.iter().position(is_same) {
+            self.forget_patches(known);
             return known;
         }
         let lifespan = call.arguments.keyword("lifespan").unwrap_or(Value::Never);
@@ -54,8 +55,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// A program that only builds a server to talk to it itself, as one that writes its documents
-    /// does, would list every tool once more.
+    /// A program that only builds a server to look at it, as one that writes its documents does,
+    /// would list every tool once more.
     pub(super) fn is_harness(&self, call: Call<'a, '_>) -> bool {
         let Some(sdk) = self.paths[call.callee.path].library else { return false };
         let own = &self.survey.files[call.at.site.file as usize];
@@ -65,7 +66,10 @@ impl<'a> Evaluator<'a> {
         });
         let function = self.stack.last().filter(|_| own.scope != Scope::Test).map(|it| it.function);
         let code = function.and_then(|it| own.text.get(it.start as usize..it.end as usize));
-        code.is_some_and(|code| has(code, &sdk.in_memory) && !has(code, &sdk.listens))
+        let is_script = parent_folder(&own.path).rsplit('/').next() == Some("scripts")
+            && sdk.listens.iter().next().is_some();
+        is_script && !has(&own.text, &sdk.listens)
+            || code.is_some_and(|code| has(code, &sdk.in_memory) && !has(code, &sdk.listens))
             || has(&own.text, &sdk.in_memory) && !beside.any(|file| has(&file.text, &sdk.listens))
     }
 
@@ -133,7 +137,10 @@ impl<'a> Evaluator<'a> {
             for item in self.items(list).values {
                 self.register_one(rule, Call { arguments: &Arguments::of(&[item]), ..call });
             }
-        } else if self.select(&rule.handler, call).is_absent() && !is_decorating(call) {
+        } else if self.select(&rule.handler, call).is_absent()
+            && !is_decorating(call)
+            && !has_untraced_handler(call)
+        {
             return Some(self.partial(Value::Library(callee), call.arguments));
         } else {
             self.register_one(rule, call);
@@ -247,9 +254,21 @@ impl<'a> Evaluator<'a> {
                 if let Value::Bool(hint) = option { Some(*hint) } else { None }
             });
             let is_read_only = stated.next()?;
-            let is_undecided = !is_read_only && value.options().iter().any(Value::is_vague);
+            let is_undecided = match is_read_only {
+                true => annotations.options().iter().any(|&holder| self.may_lack(holder, name)),
+                false => value.options().iter().any(Value::is_vague),
+            };
             stated.next().is_none().then_some(Hint { is_read_only, is_snake_case, is_undecided })
         })
+    }
+
+    /// Only some ways through the code give it the flag.
+    fn may_lack(&mut self, holder: Value<'a>, flag: &'a str) -> bool {
+        let value = self.fields_of(holder, flag);
+        matches!(
+            value.options(),
+            [Value::Bool(true), Value::Null] | [Value::Null, Value::Bool(true)]
+        )
     }
 
     /// The same registration runs again for each entry point and test that builds its server.
@@ -304,6 +323,11 @@ impl<'a> Evaluator<'a> {
         named.push(origins.len());
         origins.push(origin);
     }
+}
+
+/// With a name given by keyword, what comes first can only be the handler.
+fn has_untraced_handler(call: Call<'_, '_>) -> bool {
+    call.arguments.keyword("name").is_some() && call.arguments.at(0).is_vague()
 }
 
 /// It is the second call of `tool(...)(handler)`.

@@ -66,6 +66,10 @@ pub enum Builtin {
     /// Joins its arguments with `/`.
     Path,
     EmptyList,
+    /// A list of the items of all its arguments.
+    Chain,
+    /// The names at the top level of the calling file.
+    OwnModule,
 
     /// A map of keys and values that alternate.
     MapOfArguments,
