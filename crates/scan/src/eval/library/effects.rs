@@ -8,7 +8,7 @@ use crate::eval::Evaluator;
 use crate::eval::heap::Kind;
 use crate::eval::value::{Taint, Value};
 use crate::knowledge::schema::Selector;
-use crate::knowledge::{OPEN_FILE, Path};
+use crate::knowledge::{OPEN_FILE, Path, UNTRACED};
 
 const WRITABLE: &str = "<writable>";
 
@@ -164,7 +164,14 @@ impl<'a> Evaluator<'a> {
         } else {
             judged
         };
-        self.finish_call(judged, call)
+        let is_query = is_sql && judged.effect == Effect::Read;
+        match self.finish_call(judged, call) {
+            // Whatever the client is, all that can follow a query is reading its rows.
+            Value::Library(rows) if is_query && self.paths[rows.path].package == UNTRACED => {
+                Value::Data(rows.taint)
+            }
+            result => result,
+        }
     }
 
     pub(super) fn open(&mut self, mode: &'a Selector, call: Call<'a, '_>) -> Value<'a> {
