@@ -6,12 +6,14 @@ use super::{HOLE, Judged, of_sql};
 /// A POST whose last name starts or ends with one of these words asks a question or signs in.
 const QUESTIONS: &str = "search msearch query queries lookup find list count filter get fetch retrieve scroll \
     token introspect embeddings embed rerank validate preview describe aggregate busy resolve suggest poll \
-    login authenticate calculate compute estimate tokenize explain compare geocode autocomplete translate";
+    login authenticate calculate compute estimate tokenize explain compare geocode autocomplete translate lint";
+/// Languages that can only ask.
+const QUERY_LANGUAGES: &str = "apl kql eql esql jql nrql soql promql logql";
 /// Unless it has one of these too.
 const ORDERS: &str = "create add update set save delete remove revoke send import move";
 
 /// Alone, each of these may ask, sign in or name something to create.
-const NOUNS: &str = "poll preview filter estimate session sessions";
+const NOUNS: &str = "poll preview filter estimate session sessions scrape scrapes";
 
 const PROVIDER_PATHS: [&str; 6] = [
     "/chat/completions",
@@ -104,6 +106,8 @@ fn of_post(url: &str, body: Body<'_>) -> Judged {
             format!("HTTP POST to {last}, which may ask or may create one"),
         )
     } else if asks(last)
+        || is_among(QUERY_LANGUAGES, last.trim_start_matches('_'))
+        || (before, last) == ("auth", "test")
         || matches!(before, "search" | "list") && !last.contains(HOLE) && !orders(last)
     {
         Judged::new(Effect::Read, "HTTP POST that asks")
@@ -113,7 +117,9 @@ fn of_post(url: &str, body: Body<'_>) -> Judged {
         || body.query.is_some() && last == "sparql"
     {
         Judged::new(Effect::Read, "SPARQL query")
-    } else if body.query.is_some() && (is_untold || !body.is_named && !orders(last)) {
+    } else if body.query.is_some() && is_untold
+        || (body.query.is_some() || url.contains("/query/")) && !body.is_named && !orders(last)
+    {
         Judged::new(Effect::Unknown, "HTTP POST of a query")
     } else {
         Judged { is_guess: is_untold, ..Judged::new(Effect::Write, "HTTP POST") }
@@ -171,6 +177,11 @@ mod tests {
             ("POST", "\0/graphql", Some("# query\nmutation { pay }"), Write),
             ("POST", "\0/graphql", Some("\0"), Unknown),
             ("POST", "\0/sparql", Some("\0"), Read),
+            ("POST", "\0/logs/_eql", None, Read),
+            ("POST", "\0/query/series", None, Unknown),
+            ("POST", "\0/query/save", None, Write),
+            ("POST", "\0/auth.test", None, Read),
+            ("POST", "\0/hooks/1/test", None, Write),
             ("POST", "\0/reports", Some("\0"), Unknown),
             ("\0", "/orders", None, Unknown),
         ] {

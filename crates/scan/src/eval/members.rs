@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
             Value::Library(library) => self.library_member(library, name),
             Value::Declared(declared) => self.declared_member(declared, name, site),
             Value::Function(closure) if matches!(name, "name" | "__name__") => {
-                self.text(closure.name, closure.name_site, Taint::NONE)
+                self.name_of(closure)
             }
             Value::Bound(bound) if matches!(name, "name" | "__name__") => {
                 self.member(bound.callee, name)
@@ -295,6 +295,9 @@ impl<'a> Evaluator<'a> {
                 && this.store_declared(object, name, value, site) => {}
             Value::Object(_) if this.call_setter(object, name, value, site) => {}
             Value::Object(id) => this.set_field(id, name, value),
+            Value::Function(closure) if name == "__name__" && value.exact_text().is_some() => {
+                this.rename(closure, value)
+            }
             Value::Module(file) => this.set_export(file, name, value),
             _ => this.hand_over(object, name, value, site),
         });

@@ -4,6 +4,7 @@ use offramp_syntax::ir::SETTER_SUFFIX;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::heap::{Kind, ObjectId};
+use crate::eval::scopes::ScopeId;
 use crate::eval::value::{Bound, Closure, Library, Site, Taint, Value};
 use crate::eval::{Arguments, At, Evaluator};
 use crate::knowledge::PathId;
@@ -19,11 +20,22 @@ pub struct Indirections<'a> {
     prototypes: FxHashMap<Site, ObjectId>,
     /// The functions that code has put in place of a server's own methods.
     patches: FxHashMap<(usize, PathId, &'a str), Value<'a>>,
+    /// The names that code has given to closures, by their place and what they captured.
+    names: FxHashMap<(Site, ScopeId), Value<'a>>,
     /// The members that some class has a setter for.
     pub setters: FxHashSet<&'a str>,
 }
 
 impl<'a> Evaluator<'a> {
+    pub(in crate::eval) fn name_of(&self, closure: &Closure<'a>) -> Value<'a> {
+        let given = self.indirections.names.get(&(closure.name_site, closure.scope)).copied();
+        given.unwrap_or_else(|| self.text(closure.name, closure.name_site, Taint::NONE))
+    }
+
+    pub(in crate::eval) fn rename(&mut self, closure: &Closure<'a>, name: Value<'a>) {
+        self.indirections.names.insert((closure.name_site, closure.scope), name);
+    }
+
     pub(in crate::eval) fn patch(&self, object: &Library, name: &'a str) -> Option<Value<'a>> {
         self.indirections.patches.get(&(object.server?, object.path, name)).copied()
     }

@@ -269,7 +269,7 @@ impl<'a> Evaluator<'a> {
         let target = call.arguments.at(0);
         let is_temporary = || {
             target.options().iter().all(
-                |option| matches!(option, Value::Text(path) if path.value.starts_with("/tmp/")),
+                |option| matches!(option, Value::Text(path) if path.value.starts_with("/tmp/") || path.value == "/dev/null"),
             )
         };
         if self.paths[call.callee.path].is_on_path
