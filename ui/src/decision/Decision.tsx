@@ -106,7 +106,8 @@ function Detail({ detail: { row, generations }, tab, onTab, go }: Props & { deta
   const [callerId, setCallerId] = useState("");
   const caller = generations.find((it) => it.id === callerId);
   const { id, plan, verdict_badge } = caller ?? row;
-  const name = caller?.origin ?? row.name;
+  const whole = generations.length > 1 ? `all ${generations.length} callers` : row.name;
+  const name = caller?.origin ?? whole;
   const assessment = useQuery({ queryKey: ["assessment", id], queryFn: () => backend.assess(id) });
 
   const known = assessment.data;

@@ -128,7 +128,7 @@ function Outcome({ id, change, option }: OutcomeProps) {
               <Shifts title="Stays open" shifts={stays} />
               <Shifts title="Is new" shifts={opens} />
               {closes.length + stays.length + opens.length === 0 && (
-                <p className="muted">No rule matches, today or after.</p>
+                <p className="muted">There is no finding, today or after.</p>
               )}
             </section>
             {checklist.length > 0 && (
@@ -180,7 +180,7 @@ function Comparison({ options, chosen }: { options: OptionView[]; chosen?: Optio
               <td>{option.users_notice}</td>
               <td>
                 <Toned tone={option.leaves_a_gap ? "danger" : "neutral"}>
-                  {option.stays_open.join(". ") || "No rule matches"}.
+                  {option.stays_open.join(". ") || "No finding"}.
                 </Toned>
               </td>
             </tr>

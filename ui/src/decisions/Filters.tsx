@@ -40,7 +40,7 @@ export const Filters = memo(function Filters({ overview, listing, onListing }: P
       <Select
         aria-label="Show"
         className={mark(listing.show !== "due")}
-        options={[["due", "Needs a decision"], ...counted, ["all", "Everything found"]]}
+        options={[["due", "Still open"], ...counted, ["all", "Everything found"]]}
         {...bind("show")}
       />
       <Select

@@ -85,7 +85,7 @@ pub static FORMATS: &[FormatView] = {
         view(Review, Documents, ["review", "yaml", "Sampling review", "The guide's sampling_review, one a call"]),
         view(DeprecationPlan, Documents, ["deprecation-plan", "yaml", "Deprecation plan", "The guide's sampling_deprecation_plan"]),
         view(Gate, Documents, ["gate", "yaml", "Review gate", "The guide's mcp_review_gate"]),
-        view(Guide, Documents, ["guide", "yaml", "All four documents", "The guide's documents in one file"]),
+        view(Guide, Documents, ["guide", "yaml", "Whole guide", "The guide's documents in one file"]),
     ]
 };
 
