@@ -7,10 +7,11 @@ use super::{HOLE, Judged, of_sql};
 const QUESTIONS: &str = "search msearch query queries lookup find list count filter get fetch retrieve scroll \
     token introspect embeddings embed rerank validate preview describe aggregate busy resolve suggest poll \
     login authenticate calculate compute estimate tokenize explain compare geocode autocomplete translate lint";
-/// Languages that can only ask.
-const QUERY_LANGUAGES: &str = "apl kql eql esql jql nrql soql promql logql";
 /// Unless it has one of these too.
 const ORDERS: &str = "create add update set save delete remove revoke send import move";
+
+/// Languages that can only ask.
+const QUERY_LANGUAGES: &str = "apl kql eql esql jql nrql soql promql logql";
 
 /// Alone, each of these may ask, sign in or name something to create.
 const NOUNS: &str = "poll preview filter estimate session sessions scrape scrapes";

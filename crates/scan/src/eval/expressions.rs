@@ -237,11 +237,7 @@ impl<'a> Evaluator<'a> {
             return self.concatenate(operands);
         }
         match operands.iter().find_map(|operand| kind_of(self, operand)) {
-            Some(Kind::List) => {
-                let list = self.allocate(Kind::List, self.site(0));
-                operands.iter().for_each(|&operand| self.extend(list, operand));
-                Value::Object(list)
-            }
+            Some(Kind::List) => self.chain(operands, self.site(0)),
             Some(Kind::Map) => {
                 let map = self.allocate(Kind::Map, self.site(0));
                 operands.iter().for_each(|&operand| self.spread(map, operand));

@@ -269,6 +269,13 @@ impl<'a> Evaluator<'a> {
         items.values.into_iter().for_each(|item| self.push(id, item));
     }
 
+    /// A new list with the items of each.
+    pub(super) fn chain(&mut self, sources: &[Value<'a>], site: Site) -> Value<'a> {
+        let list = self.allocate(Kind::List, site);
+        sources.iter().for_each(|&source| self.extend(list, source));
+        Value::Object(list)
+    }
+
     /// Copies the fields of `source` into a record, as `{...source}` does.
     pub(super) fn spread(&mut self, id: ObjectId, source: Value<'a>) {
         match source {

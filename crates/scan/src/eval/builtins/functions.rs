@@ -227,11 +227,7 @@ impl<'a> Evaluator<'a> {
             },
 
             Builtin::EmptyList => self.list(Vec::new(), true),
-            Builtin::Chain => {
-                let chain = self.allocate(Kind::List, at.site);
-                arguments.positional.iter().for_each(|&list| self.extend(chain, list));
-                Value::Object(chain)
-            }
+            Builtin::Chain => self.chain(&arguments.positional, at.site),
             Builtin::OwnModule if first.is_absent() => Value::Module(self.frame.file),
             Builtin::OwnModule => Value::Data(self.taint(first)),
             Builtin::Path => {
